@@ -1,0 +1,151 @@
+"""The nouns that every package shares: what a student handed in, and what we made of it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class InputError(Exception):
+    """A file or option that cannot be used. The message is one line: the file, the cause and the remedy."""
+
+
+class Verdict(StrEnum):
+    """What we know of the final answer."""
+
+    CORRECT = "correct"
+    INCORRECT = "incorrect"
+    UNSURE = "unsure"
+    UNREADABLE = "unreadable"
+    BLANK = "blank"
+
+
+class Status(StrEnum):
+    """What we know of one step."""
+
+    VALID = "valid"
+    WRONG = "wrong"
+    UNCHECKED = "unchecked"
+
+
+class Kind(StrEnum):
+    """The sort of explanation that a diagnosis gives."""
+
+    MISCONCEPTION = "misconception"
+    SLIP = "slip"
+    SOUND = "sound"
+    UNCLEAR = "unclear"
+
+
+class Source(StrEnum):
+    """Where a judgement came from."""
+
+    RULE = "rule"
+    MATCH = "match"
+    MODEL = "model"
+    LLM = "llm"
+    TEACHER = "teacher"
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """A problem as it was set. Every field is optional."""
+
+    id: str | None = None
+    """The teacher's name for it, kept as text."""
+    text: str = ""
+    """The problem."""
+    key: str = ""
+    """The right answer. Where it is empty and the problem is a calculation, we work it out."""
+    solution: str = ""
+    """A worked solution."""
+    topic: str = ""
+    """The topic, which helps to match a catalogue."""
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    """One student's work on one question."""
+
+    question: Question = Question()
+    """What was asked."""
+    working: str = ""
+    """The student's lines or explanation."""
+    answer: str = ""
+    """The final answer, where it was given apart from the working."""
+    id: str | None = None
+    """The row's name, kept as text."""
+    student: str | None = None
+    """The student's name or id, kept as text."""
+    class_id: str | None = None
+    """Evidence is pooled among responses that share this."""
+    doubt: str = ""
+    """Why the file may not hold what the student wrote, such as a fraction that a spreadsheet made a date."""
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One line of a working, judged from the lines before it."""
+
+    text: str
+    """The line, which is ``working[start:end]``."""
+    start: int
+    """Offset of its first character in the working."""
+    end: int
+    """Offset just past its last character."""
+    status: Status
+    """Whether it follows."""
+    reason: str | None = None
+    """Why it is wrong or unchecked."""
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnosis:
+    """One explanation of a response."""
+
+    id: str
+    """A catalogue entry's id, or the name of a kind of slip."""
+    name: str
+    """The explanation in plain words."""
+    kind: Kind
+    """A misconception, a slip, sound work, or an error that nothing explains."""
+    confidence: float
+    """From 0 to 1."""
+    source: Source
+    """What proposed it."""
+    evidence: str
+    """What a teacher can check at a glance."""
+
+
+@dataclass(frozen=True, slots=True)
+class Marking:
+    """Everything that we say about one response."""
+
+    id: str | None
+    """As given."""
+    student: str | None
+    """As given."""
+    question_id: str | None
+    """As given."""
+    verdict: Verdict
+    """Of the final answer."""
+    reason: str | None = None
+    """Why, where the verdict is not correct."""
+    steps: tuple[Step, ...] = ()
+    """The lines of the working, in order."""
+    first_wrong_step: int | None = None
+    """1-based index into ``steps``. A right answer can have one."""
+    candidates: tuple[Diagnosis, ...] = ()
+    """Explanations, best first."""
+    diagnosis: Diagnosis | None = None
+    """The candidate that we assert, where one is sure enough."""
+    hint: str | None = None
+    """Text for the student that does not give the answer away."""
+    grade: None = None
+    """The score by rubric; null without one."""
+    needs_review: bool = False
+    """True where a person should look."""
+    transcript: str | None = None
+    """For a scan, the text that was read."""
+    key: str | None = None
+    """The right answer that was marked against: the teacher's, or the one that we worked out."""
+    answer: str | None = None
+    """The student's final answer, as we found it."""
