@@ -1,0 +1,92 @@
+"""XLSX, XLS and ODS -> a grid for each visible sheet."""
+
+import io
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta
+from xml.etree.ElementTree import ParseError
+from zipfile import BadZipFile
+
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    MergedCellsNotLoaded,
+    MergedCellsNotSupported,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from whywrong.records import InputError
+from whywrong.tables.grid import Grid, Row
+from whywrong.tables.number_formats import show_number
+from whywrong.tables.xlsx_entries import Entries, read_entries
+
+
+def read_workbook(file: str, data: bytes) -> list[Grid]:
+    """Read the cells as the spreadsheet showed them."""
+    try:
+        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+            names = [
+                sheet.name
+                for sheet in book.sheets_metadata
+                if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+            ]
+            entries = read_entries(data, names)
+            sheets = [book.get_sheet_by_name(name, load_merged_cells=name in entries) for name in names]
+            return [
+                Grid(file, _rows(sheet, entries.get(sheet.name, {})), sheet.name if len(sheets) > 1 else "")
+                for sheet in sheets
+            ]
+    except PasswordError as error:
+        raise InputError(f"{file}: the workbook has a password. Save a copy without one.") from error
+    except (CalamineError, BadZipFile, ParseError, KeyError, ValueError, OSError) as error:
+        raise InputError(f"{file}: this is not a workbook, or it is damaged. Save it again as XLSX or CSV.") from error
+
+
+def _rows(sheet: CalamineSheet, entries: Entries) -> list[Row]:
+    values: Sequence[Sequence[object]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    cells: defaultdict[int, dict[int, str]] = defaultdict(dict)
+    formulas: defaultdict[int, dict[int, str]] = defaultdict(dict)
+    for y, row in enumerate(values):
+        for x, value in enumerate(row):
+            if value != "":
+                cells[y][x] = _text(value, entries[y, x].number_format if (y, x) in entries else "")
+    for (y, x), entry in entries.items():
+        if entry.formula:
+            formulas[y][x] = entry.formula
+            # A program that writes a formula need not store its value.
+            cells[y].setdefault(x, entry.formula)
+    # A name or a question merged down several rows belongs to each of them.
+    with suppress(MergedCellsNotLoaded, MergedCellsNotSupported):
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges:
+            for y in range(top + 1, min(bottom + 1, len(values))):
+                if cells[y] and left in cells[top]:
+                    cells[y][left] = cells[top][left]
+    return [
+        Row(y + 1, [row.get(x, "") for x in range(max(row) + 1)], formulas[y])
+        for y, row in sorted(cells.items())
+        if any(map(str.strip, row.values()))
+    ]
+
+
+def _text(value: object, number_format: str) -> str:
+    match value:
+        case bool():
+            return str(value).upper()
+        case int() | float():
+            return show_number(value, number_format)
+        case CellError():
+            return value.value
+        case datetime():
+            return value.isoformat(" ", "seconds")
+        case date() | time():
+            return value.isoformat()
+        case timedelta():
+            minutes, seconds = divmod(round(value.total_seconds()), 60)
+            return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+        case _:
+            return str(value)
