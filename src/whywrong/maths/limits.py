@@ -1,0 +1,72 @@
+"""The stated limits, and the counted budget that bounds the work on one response.
+
+Work is counted, never timed, so that a result is the same on every run and in any thread.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+MAX_TEXT = 20_000
+"""Characters in one question, key, answer or working."""
+MAX_TOKENS = 2_000
+"""Symbols in one piece of maths."""
+MAX_NESTING = 50
+"""Brackets, powers and fractions inside one another."""
+MAX_DEPTH = 100
+"""Operations stacked on one another, as in a long product."""
+MAX_DIGITS = 1_000
+"""Digits in a written number."""
+MAX_BITS = 1 << 16
+"""Size of a calculated number: about 19,700 digits."""
+MAX_WORK = 400_000
+"""Units of work on one comparison or working. A unit is about one arithmetic operation."""
+
+
+class MathsError(Exception):
+    """Maths that has no result here. The message completes the sentence "It can't be checked: ..."."""
+
+
+class Unreadable(MathsError):
+    """The text is not maths that we can read in full."""
+
+
+class Undefined(MathsError):
+    """The expression has no value, as in a division by zero."""
+
+
+class Undecided(MathsError):
+    """We can read it, but have no method that settles it."""
+
+
+class TooLarge(Undecided):
+    """A number or polynomial would be past its limit."""
+
+
+class OutOfWork(Exception):
+    """The budget is spent. Not a MathsError, so that no fallback goes on working after it."""
+
+    def __init__(self) -> None:
+        super().__init__("it takes more work than the limit allows")
+
+
+_left: ContextVar[list[int] | None] = ContextVar("work_left", default=None)
+
+
+@contextmanager
+def budget(units: int = MAX_WORK) -> Iterator[None]:
+    """Give the enclosed block its own allowance of work."""
+    token = _left.set([units])
+    try:
+        yield
+    finally:
+        _left.reset(token)
+
+
+def spend(units: int) -> None:
+    """Charge work to the innermost budget."""
+    left = _left.get()
+    if left is not None:
+        left[0] -= units
+        if left[0] < 0:
+            raise OutOfWork

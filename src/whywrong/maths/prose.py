@@ -1,0 +1,262 @@
+"""What the words around maths do: operators in words, labels on numbers, bullets and notes beside a line."""
+
+from .choices import Choice, Chooser
+from .numerals import spelled
+from .tokens import OPERAND_ENDS, OPERATORS, Token
+from .vocabulary import NUMBER_WORDS, PART_WORDS, SCALE_WORDS
+
+_OPERAND_STARTS = frozenset(
+    {"num", "sym", "const", "fn", "(", "[", "{", "set{", "|", "frac", "radical", "binom", "currency", "begin", "dots"}
+    | {"-", "±", "not", "sum", "prod", "integral", "deriv", "lim"}
+)
+_BETWEEN: dict[tuple[str, ...], tuple[str, str]] = {
+    **dict.fromkeys([("plus",), ("add",)], ("+", "+")),
+    **dict.fromkeys([("minus",), ("subtract",), ("take", "away"), ("takeaway",)], ("-", "-")),
+    **dict.fromkeys([("times",), ("times", "by"), ("multiplied", "by"), ("timesed", "by")], ("×", "×")),
+    **dict.fromkeys([("divided", "by"), ("divide", "by"), ("divide",), ("shared", "by")], ("÷", "÷")),
+    **dict.fromkeys([("equals",), ("is", "equal", "to")], ("rel", "=")),
+    **dict.fromkeys([("remainder",), ("rem",)], ("rem", "r")),
+    **dict.fromkeys([("to", "the", "power", "of"), ("to", "the", "power")], ("^", "^")),
+    ("over",): ("/", "/"),
+    ("or",): ("or", "or"),
+    ("and",): ("and", "and"),
+}
+_POWERS = {"squared": "2", "cubed": "3"}
+CONNECTIVES = frozenset(
+    "so then therefore thus hence if because since but which that when while where is are was were be means gives "
+    "get gets got have has had as or giving making leaving leaves makes equal equals i we you he she they it there "
+    "now also answer and".split()
+)
+"""Words that end one piece of maths, and so are never part of a number's label."""
+_ARITHMETIC_WORDS = frozenset(
+    "half twice double doubled triple tripled halved squared cubed root plus minus times divided multiplied than "
+    "negative factorial over choose base".split()
+).union(NUMBER_WORDS, SCALE_WORDS)
+_TAKES_AN_AMOUNT = frozenset(
+    "root square cube mean average median mode range reciprocal inverse factor factors multiple multiples percent "
+    "percentage log logarithm sine cosine tangent derivative integral digit digits remainder power floor ceiling "
+    "product difference lcm hcf gcd gcf fraction part halves quarters thirds".split()
+).union(PART_WORDS)
+_MAX_LABEL = 8
+
+
+def resolve_words(tokens: list[Token], chooser: Chooser) -> list[Token]:
+    """The tokens with each run of words made an operator, a `label`, a `words` operand or left as prose."""
+    tokens = _set_notes_apart(_without_bullet(tokens, chooser), chooser)
+    if not any(token.kind == "word" for token in tokens):
+        return tokens
+    if any(t.text in NUMBER_WORDS or t.text == "half" for t in tokens) and chooser.takes(Choice.SPELLED):
+        tokens = _with_spelled_numbers(tokens)
+    tokens = _with_compounds_joined(tokens)
+    result: list[Token] = []
+    position = 0
+    while position < len(tokens):
+        stop = position
+        while stop < len(tokens) and tokens[stop].kind == "word":
+            stop += 1
+        if stop == position:
+            result.append(tokens[position])
+            position += 1
+        else:
+            result += _resolved(result, tokens[position:stop], tokens[stop : stop + 3])
+            position = stop
+    return result
+
+
+def _as(token: Token, kind: str, text: str | None = None) -> Token:
+    return Token(kind, token.text if text is None else text, token.start, token.end, token.gap)
+
+
+def _resolved(before: list[Token], run: list[Token], after: list[Token]) -> list[Token]:
+    """What one run of words stands for, given its neighbours."""
+    words = tuple(token.text for token in run)
+    previous = next((token.kind for token in reversed(before) if token.kind != "label"), "break")
+    following = after[0].kind if after else "break"
+    after_operand = previous in OPERAND_ENDS or previous == "|"
+    if after_operand and (suffix := _suffix(run[0], before[-1])):
+        return suffix + (_resolved([*before[-4:], *suffix], run[1:], after) if run[1:] else [])
+    if following in _OPERAND_STARTS:
+        if words[-1] in ("and", "or") and len(words) == 1 and previous in (",", ";"):
+            return [_as(run[0], words[0])]
+        if words[-1] == "not" and following == "(" and words[:-1] in ((), ("and",), ("or",)):
+            return [_as(token, token.text) for token in run]
+        if words[-1] == "negative" or (words[-1] == "minus" and not after_operand and len(words) == 1):
+            return [*(_resolved(before, run[:-1], after) if run[1:] else []), _as(run[-1], "-", "-")]
+        if after_operand and (operator := _operator(before, words, after)):
+            labels = len(run) - len(operator[0])
+            return [*(_as(token, "label") for token in run[:labels]), _as(run[labels], *operator[1])]
+    # A sign that has a space before it and none after belongs to the next number: "and got -5".
+    signs_next = following in ("-", "+", "±") and after[0].gap > 0 and len(after) > 1 and not after[1].gap
+    operator_next = following in OPERATORS and not (signs_next and (not after_operand or not _is_label(words)))
+    if after_operand and (operator_next or following == ")") and _is_label(words, before):
+        return [_as(token, "label") for token in run]
+    result = list(run)
+    if (operator_next and words[-1] not in CONNECTIVES - {"answer"}) or (
+        following in _OPERAND_STARTS and _governs(words)
+    ):
+        result.append(_as(run[-1], "words" if operator_next else "governed"))
+    if previous in OPERATORS:
+        if len(result) > len(run) and CONNECTIVES.isdisjoint(words) and operator_next:
+            return [Token("words", " ".join(words), run[0].start, run[-1].end, run[0].gap)]
+        result.insert(0, _as(run[0], "words"))
+    elif after_operand and words[0] in _ARITHMETIC_WORDS - {"times"}:
+        result.insert(0, _as(run[0], "governed"))
+    return result
+
+
+def _suffix(word: Token, last: Token) -> list[Token]:
+    """The tokens for a word that changes the number before it."""
+    if word.text in _POWERS:
+        return [_as(word, "^", "^"), _as(word, "num", _POWERS[word.text])]
+    if word.text == "percent":
+        return [_as(word, "%", "%")]
+    if word.text in SCALE_WORDS and word.text != "dozen" and last.text.replace(".", "").isdigit():
+        return [_as(word, "scale", str(SCALE_WORDS[word.text]))]
+    return []
+
+
+def _operator(
+    before: list[Token], words: tuple[str, ...], after: list[Token]
+) -> tuple[tuple[str, ...], tuple[str, str]] | None:
+    """The phrase that ends `words` and the operator that it is."""
+    recent = [token.kind for token in before[-7:]]
+    if words == ("of",) and (
+        recent[-1] == "%" or recent[-2:] == ["/", "num"] or "frac" in recent or "." in before[-1].text
+    ):
+        return words, ("of", "of")
+    if words == ("in",) and recent[-1] == "sym" and after[0].kind in ("(", "[", "{", "set{"):
+        return words, ("in", "in")
+    if words in (("is",), ("makes",)) and after[0].kind in ("num", "-", "currency") and recent[-1] == "num":
+        calculation = len(recent) > 2 and recent[-2] in ("+", "-", "×", "÷", "of") and recent[-3] in OPERAND_ENDS
+        plain = len(after) < 2 or after[1].kind != "word" or after[1].text in CONNECTIVES
+        return (words, ("rel", "=")) if calculation and plain and "rel" not in recent else None
+    for phrase, meaning in _BETWEEN.items():
+        labels = words[: -len(phrase)]
+        if words[-len(phrase) :] == phrase and (not labels or (meaning[0] in OPERATORS and _is_label(labels))):
+            return phrase, meaning
+    return None
+
+
+def _is_label(words: tuple[str, ...], before: list[Token] | None = None) -> bool:
+    """Whether the words only say what a number counts."""
+    if len(words) > _MAX_LABEL or words[-1] in CONNECTIVES:
+        return False
+    for token in reversed(before or []):
+        if token.kind in ("word", "break"):
+            break
+        if token.kind == "rel" and "and" in words:
+            return False
+    return all(word == "and" or word not in CONNECTIVES for word in words) and _ARITHMETIC_WORDS.isdisjoint(
+        word for word in words if word != "times"
+    )
+
+
+def _governs(words: tuple[str, ...]) -> bool:
+    """Whether the words act on the maths that follows, which therefore can't be read without them."""
+    if words[-1] == "of":
+        return len(words) > 1 and words[-2] in _TAKES_AN_AMOUNT
+    if words[-1] == "by":
+        return len(words) > 1 and words[-2] in ("divided", "multiplied")
+    return words[-1] in _ARITHMETIC_WORDS or words[-1] in _TAKES_AN_AMOUNT
+
+
+def _with_compounds_joined(tokens: list[Token]) -> list[Token]:
+    """Without the hyphens and slashes inside "15-year-old" and "miles/gallon", or the brackets round "(apples)"."""
+    result: list[Token] = []
+    position = 0
+    while position < len(tokens):
+        token = tokens[position]
+        following = tokens[position + 1] if position + 1 < len(tokens) else token
+        previous = result[-1].kind if result else "break"
+        position += 1
+        if following.kind == "word" and following is not token:
+            priced = previous == "num" and len(result) > 1 and result[-2].kind == "currency"
+            if token.kind == "/" and (previous in ("word", "unit") or priced):
+                continue
+            if token.kind == "-" and not token.gap and not following.gap and previous in ("word", "num", "unit"):
+                continue
+            if token.kind == "(" and previous in ("num", "unit", "word"):
+                stop = next((i for i in range(position, len(tokens)) if tokens[i].kind != "word"), 0)
+                if tokens[stop].kind == ")":
+                    result += tokens[position:stop]
+                    position = stop + 1
+                    continue
+        result.append(token)
+    return result
+
+
+def _with_spelled_numbers(tokens: list[Token]) -> list[Token]:
+    tokens = [t for i, t in enumerate(tokens) if not (t.kind == "-" and i and tokens[i - 1].text in NUMBER_WORDS)]
+    result: list[Token] = []
+    position = 0
+    while position < len(tokens):
+        top, bottom, used = spelled([token.text for token in tokens[position : position + 12]])
+        first, last = tokens[position], tokens[position + max(used, 1) - 1]
+        position += max(used, 1)
+        if not used:
+            result.append(first)
+            continue
+        result.append(Token("num", str(top), first.start, last.end, first.gap))
+        if bottom > 1:
+            result += [Token("/", "/", last.end, last.end, 0), Token("num", str(bottom), last.end, last.end, 0)]
+    return result
+
+
+def _without_bullet(tokens: list[Token], chooser: Chooser) -> list[Token]:
+    """Without a leading "1.", "b)", "(ii)", "Step 2:" or dash."""
+    if len(tokens) < 3:
+        return tokens
+    kinds = [token.kind for token in tokens[:4]]
+    first = tokens[0]
+    marker = kinds[0] in ("sym", "const") or (kinds[0] == "num" and len(first.text) < 3)
+    if first.text in ("step", "line", "part", "q", "Q") and kinds[1] == "num" and kinds[2] in (":", "break", ")"):
+        length = 3
+    elif kinds[0] in ("×", "-") and tokens[1].gap:
+        return tokens[1:] if kinds[1] == "word" or chooser.takes(Choice.BULLET) else tokens
+    elif marker and (kinds[1] == ")" or (tokens[1].text == "." and kinds[0] == "num")) and not tokens[1].gap:
+        length = 2
+    elif kinds[0] == "(" and kinds[2] == ")" and len(tokens) > 3 and tokens[3].gap and kinds[3] not in OPERATORS:
+        length = 0 if chooser.takes(Choice.NOT_BULLET) else 3
+    else:
+        return tokens
+    return tokens[length:]
+
+
+def _set_notes_apart(tokens: list[Token], chooser: Chooser) -> list[Token]:
+    """With a break before what is written beside a line: "(÷3)", "| -5", "(1)", "(take 5 from both sides)"."""
+    related = False
+    for position, token in enumerate(tokens):
+        if token.kind == "rel":
+            related = True
+        elif token.gap and position and token.kind in _NOTE_OPENERS and tokens[position - 1].kind in OPERAND_ENDS:
+            if _is_note(tokens[position:], related, chooser):
+                rest = _set_notes_apart(tokens[position + 1 :], chooser) if position < 200 > len(tokens) else []
+                return [*tokens[:position], _as(token, "break", "note"), *(rest or tokens[position + 1 :])]
+    return tokens
+
+
+_NOTE_OPENERS = frozenset({"(", "[", "|", "+", "-", "×", "÷", "/", "dots"})
+
+
+def _is_note(rest: list[Token], related: bool, chooser: Chooser) -> bool:
+    opener = rest[0]
+    kinds = [token.kind for token in rest[1:8]]
+    if not kinds:
+        return False
+    if opener.kind in ("(", "["):
+        inner = rest[1 : next((i for i, token in enumerate(rest) if token.kind in (")", "]")), len(rest))]
+        at_end = len(inner) + 2 >= len(rest) or rest[len(inner) + 2].kind in ("break", "word", ",")
+        if not at_end or not inner or any(token.kind == "unknown" for token in inner):
+            return False
+        if any(token.kind in ("word", "rel") for token in inner) or kinds[0] in ("×", "÷", "/"):
+            return True
+        operation = kinds[0] in ("+", "-") or (inner[0].text == "x" and kinds[1:2] == ["num"])
+        return related and (operation or kinds[:2] == ["num", rest[-1].kind]) and not chooser.takes(Choice.NOT_NOTE)
+    if opener.kind == "|":
+        return related and "|" not in kinds and kinds[0] in ("+", "-", "×", "÷", "/", ":")
+    if opener.kind == "dots":
+        return kinds[0] == "("
+    if opener.kind == "-" and kinds[0] == "word" and rest[1].gap and related:
+        return not any(token.kind == "rel" for token in rest)
+    operation = related and len(rest) < 5 and kinds[0] == "num" and not rest[1].gap
+    return operation and (chooser.takes(Choice.NOTE) if opener.gap == 1 else not chooser.takes(Choice.NOT_NOTE))
