@@ -93,3 +93,14 @@ def test_a_damaged_workbook_is_named(workbook, saved):
     cut_short = saved(workbook(Sheet=[["answer"], [4]]).read_bytes()[:900], "cut.xlsx")
     with pytest.raises(InputError, match=r"cut\.xlsx: this is not a workbook, or it is damaged"):
         read_responses(cut_short)
+
+
+def test_no_damaged_byte_gives_a_traceback(workbook, saved):
+    whole = workbook(Sheet=[["answer"], [4]]).read_bytes()
+    outcomes = set()
+    for at in range(0, len(whole), 23):
+        try:
+            outcomes.add(len(read_responses(saved(whole[:at] + b"\xff" + whole[at + 1 :], "hit.xlsx")).responses))
+        except InputError:
+            outcomes.add("refused")
+    assert outcomes == {1, "refused"}

@@ -12,6 +12,7 @@ _DECIMAL_COMMAS = (
     (re.compile(r"(?:[a-z] ?= ?)?[-−£$€]?\d+"), re.compile(r"\d+ ?[%€a-z]*")),
     (re.compile(r".*\d", re.DOTALL), re.compile(r"\d.*", re.DOTALL)),
 )
+_MOST_COMMAS = 100
 
 
 def line_up(rows: list[Row], width: int, separator: str, labels: Collection[int]) -> list[Row]:
@@ -31,7 +32,7 @@ def _rejoin(row: Row, width: int, separator: str, labels: Collection[int]) -> Ro
     gathered = [*cells[: width - 1], separator.join(cells[width - 1 :]).rstrip(separator)]
     if width == 1:
         return replace(row, cells=gathered)
-    if separator == "," and any(cells[width:]):
+    if separator == "," and any(cells[width:]) and len(cells) - width <= _MOST_COMMAS:
         for before, after in _DECIMAL_COMMAS:
             commas = {
                 position
@@ -41,7 +42,7 @@ def _rejoin(row: Row, width: int, separator: str, labels: Collection[int]) -> Ro
             if len(commas) == len(cells) - width:
                 return replace(row, cells=_joined(cells, commas))
     doubt = (
-        f"Row {row.number} has {len(cells)} cells under {width} headers, so its columns may have slipped. "
+        f"Row {row.number} has {len(cells):,} cells under {width} headers, so its columns may have slipped. "
         f"Put quote marks around any cell that holds {separator!r}."
     )
     return replace(row, cells=gathered, doubt=doubt)

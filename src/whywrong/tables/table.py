@@ -14,6 +14,7 @@ Vocabulary = Mapping[str, Sequence[str]]
 """For each column, the headers that may stand for it, best first. An earlier column has first claim on a header."""
 
 _TITLE_ROWS = 30
+_MOST_COLUMNS = 16_384
 _ASIDE = re.compile(r"\((?:optional|required|text|if any)\)")
 
 
@@ -76,14 +77,14 @@ def find_table(
     ``is_header`` judges a row from its cells and the columns recognised in it. ``names`` are the columns that hold
     labels rather than maths, in which a comma is never a decimal comma.
     """
-    top = grid.rows[: 1 if grid.keyed else _TITLE_ROWS]
-    named = [name_columns(row.cells, vocabulary) for row in top]
-    candidates = [index for index, row in enumerate(top) if is_header(row.cells, named[index])]
+    top = [row.cells[:_MOST_COLUMNS] for row in grid.rows[: 1 if grid.keyed else _TITLE_ROWS]]
+    named = [name_columns(cells, vocabulary) for cells in top]
+    candidates = [index for index, cells in enumerate(top) if is_header(cells, named[index])]
     if not candidates:
         return None
     # A title such as "Answers" can pass for a header, but the real one names more columns, or else has more cells.
-    index = max(candidates, key=lambda at: (len(named[at]), sum(map(bool, top[at].cells))))
-    headers, columns, rows = top[index].cells, named[index], grid.rows[index + 1 :]
+    index = max(candidates, key=lambda at: (len(named[at]), sum(map(bool, top[at]))))
+    headers, columns, rows = top[index], named[index], grid.rows[index + 1 :]
     if not grid.keyed:
         rows = [row for row in rows if not _repeats(row.cells, headers) and not _is_rule(row.cells, headers)]
     if grid.separator:

@@ -1,6 +1,7 @@
 """XLSX, XLS and ODS -> a grid for each visible sheet."""
 
 import io
+import zlib
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
@@ -25,6 +26,9 @@ from whywrong.tables.grid import Grid, Row
 from whywrong.tables.number_formats import show_number
 from whywrong.tables.xlsx_entries import Entries, read_entries
 
+# zipfile has no one error for a bad archive.
+_DAMAGE = (CalamineError, BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ParseError, KeyError, ValueError)
+
 
 def read_workbook(file: str, data: bytes) -> list[Grid]:
     """Read the cells as the spreadsheet showed them."""
@@ -43,7 +47,7 @@ def read_workbook(file: str, data: bytes) -> list[Grid]:
             ]
     except PasswordError as error:
         raise InputError(f"{file}: the workbook has a password. Save a copy without one.") from error
-    except (CalamineError, BadZipFile, ParseError, KeyError, ValueError, OSError) as error:
+    except _DAMAGE as error:
         raise InputError(f"{file}: this is not a workbook, or it is damaged. Save it again as XLSX or CSV.") from error
 
 
