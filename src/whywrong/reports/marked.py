@@ -1,0 +1,72 @@
+"""A response with its marking, and what the reports show of the two."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from whywrong.records import Marking, Response, Status, Step, Verdict
+from whywrong.reports.wording import clip
+
+
+class Outcome(StrEnum):
+    """A verdict, with right answers parted by whether the working holds. In the order that reports list them."""
+
+    WRONG = "wrong"
+    FLAWED = "right answer, wrong step"
+    UNSURE = "unsure"
+    UNREADABLE = "unreadable"
+    BLANK = "blank"
+    RIGHT = "right"
+
+
+_OUTCOMES = {
+    Verdict.CORRECT: Outcome.RIGHT,
+    Verdict.INCORRECT: Outcome.WRONG,
+    Verdict.UNSURE: Outcome.UNSURE,
+    Verdict.UNREADABLE: Outcome.UNREADABLE,
+    Verdict.BLANK: Outcome.BLANK,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Marked:
+    """One row of the input, and what we made of it."""
+
+    number: int
+    """Its place in the input, from 1."""
+    response: Response
+    """What was handed in."""
+    marking: Marking
+    """What we say about it."""
+
+    @property
+    def outcome(self) -> Outcome:
+        """How it went."""
+        flawed = self.marking.verdict is Verdict.CORRECT and self.marking.first_wrong_step
+        return Outcome.FLAWED if flawed else _OUTCOMES[self.marking.verdict]
+
+    @property
+    def who(self) -> str:
+        """The student, or failing that a name for the row."""
+        return clip(self.response.student or f"Response {self.response.id or self.number}", 80)
+
+    @property
+    def wrong_step(self) -> Step | None:
+        """The first line that does not follow."""
+        number = self.marking.first_wrong_step
+        return self.marking.steps[number - 1] if number else None
+
+    @property
+    def lines(self) -> tuple[Step, ...]:
+        """The working, line by line, whether or not it could be judged."""
+        working = self.response.working
+        if self.marking.steps or not working.strip():
+            return self.marking.steps
+        return (Step(working, 0, len(working), Status.UNCHECKED),)
+
+    @property
+    def why(self) -> str:
+        """Our best account of what went wrong: the diagnosis, else the step's fault, else the verdict's."""
+        if self.outcome is Outcome.RIGHT:
+            return self.response.doubt
+        diagnosis, step = self.marking.diagnosis, self.wrong_step
+        return (diagnosis and diagnosis.name) or (step and step.reason) or self.marking.reason or ""

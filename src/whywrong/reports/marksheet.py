@@ -1,0 +1,130 @@
+"""The marksheet: a workbook with a grid of marks, and a row for each response."""
+
+import io
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from xlsxwriter import Workbook
+
+from whywrong.records import Verdict
+from whywrong.reports.marked import Marked
+from whywrong.reports.overview import Overview
+from whywrong.reports.wording import clip
+
+_LONGEST_CELL = 32_767
+_MARKS = {Verdict.CORRECT: 1, Verdict.INCORRECT: 0}
+_TALLIES = {
+    "Correct": (Verdict.CORRECT,),
+    "Incorrect": (Verdict.INCORRECT,),
+    "Blank": (Verdict.BLANK,),
+    "Undecided": (Verdict.UNSURE, Verdict.UNREADABLE),
+}
+_STYLES: Mapping[str, Mapping[str, object]] = {
+    "header": {"bold": True, "bottom": 1, "text_wrap": True, "num_format": "@"},
+    # The text format keeps =HYPERLINK(...) and 3/4 as text even after the teacher edits the cell.
+    "text": {"num_format": "@", "text_wrap": True},
+    "number": {"align": "center"},
+    Verdict.CORRECT: {"align": "center", "bg_color": "#DFF1E3"},
+    Verdict.INCORRECT: {"align": "center", "bg_color": "#FBDDD7"},
+    Verdict.UNSURE: {"align": "center", "bg_color": "#FDF0C8"},
+    Verdict.UNREADABLE: {"align": "center", "bg_color": "#FDF0C8"},
+    Verdict.BLANK: {"align": "center", "font_color": "#666666"},
+}
+_RESPONSE_WIDTHS = {
+    "ID": 8,
+    "Class": 8,
+    "Student": 20,
+    "Question ID": 12,
+    "Question": 32,
+    "Working": 32,
+    "Answer": 14,
+    "Key": 14,
+    "Verdict": 12,
+    "First wrong line": 10,
+    "Diagnosis": 36,
+    "Reason": 44,
+    "Hint": 44,
+    "Needs review": 10,
+}
+
+Cell = str | int | Marked | None
+"""Text, a count, the mark of a response, or nothing."""
+
+
+def render_marksheet(overview: Overview) -> bytes:
+    """Write the workbook. Only a wrong answer is a zero: blank, unsure and unreadable are written as words."""
+    output = io.BytesIO()
+    with Workbook(output, {"in_memory": True}) as book:
+        styles = {name: book.add_format({"valign": "top", **style}) for name, style in _STYLES.items()}
+        if overview.classes:
+            _write(book.add_worksheet("Marks"), styles, *_marks(overview))
+        rows = [_response(item) for item in overview.marked]
+        _write(book.add_worksheet("Responses"), styles, list(_RESPONSE_WIDTHS.items()), rows)
+    return output.getvalue()
+
+
+def _marks(overview: Overview) -> tuple[list[tuple[str, int]], list[list[Cell]]]:
+    has_classes = any(group.name for group in overview.classes)
+    columns = [("Student", 24), *([("Class", 10)] if has_classes else [])]
+    columns += [(heading, 12) for heading in (*(question.label for question in overview.questions), *_TALLIES)]
+    rows: list[list[Cell]] = [
+        [
+            student.name,
+            *([group.name] if has_classes else []),
+            *map(student.marked.get, overview.questions),
+            *(student.tally(*verdicts) for verdicts in _TALLIES.values()),
+        ]
+        for group in overview.classes
+        for student in group.students
+    ]
+    return columns, rows
+
+
+def _response(item: Marked) -> list[Cell]:
+    response, marking, step = item.response, item.marking, item.wrong_step
+    return [
+        response.id,
+        response.class_id,
+        response.student,
+        response.question.id,
+        response.question.text,
+        response.working,
+        response.answer or marking.answer,
+        marking.key,
+        marking.verdict,
+        marking.first_wrong_step,
+        marking.diagnosis.name if marking.diagnosis else None,
+        marking.reason or (step.reason if step else None),
+        marking.hint,
+        "yes" if marking.needs_review else None,
+    ]
+
+
+def _write(
+    sheet: Any, styles: Mapping[str, Any], columns: Sequence[tuple[str, int]], rows: Sequence[Sequence[Cell]]
+) -> None:
+    for x, (heading, width) in enumerate(columns):
+        sheet.set_column(x, x, width)
+        sheet.write_string(0, x, _text(heading), styles["header"])
+    for y, row in enumerate(rows, 1):
+        for x, cell in enumerate(row):
+            match cell:
+                case Marked(marking=marking) if marking.verdict in _MARKS:
+                    sheet.write_number(y, x, _MARKS[marking.verdict], styles[marking.verdict])
+                case Marked(marking=marking):
+                    sheet.write_string(y, x, marking.verdict.value, styles[marking.verdict])
+                case Verdict():
+                    sheet.write_string(y, x, cell.value, styles[cell])
+                case int():
+                    sheet.write_number(y, x, cell, styles["number"])
+                case str() if cell:
+                    sheet.write_string(y, x, _text(cell), styles["text"])
+    sheet.freeze_panes(1, 1)
+    sheet.autofilter(0, 0, len(rows), len(columns) - 1)
+    sheet.set_landscape()
+    sheet.repeat_rows(0)
+    sheet.fit_to_pages(1, 0)
+
+
+def _text(text: str) -> str:
+    return clip(text, _LONGEST_CELL)

@@ -1,0 +1,231 @@
+"""A class's markings, gathered by question, by student and by misconception. Every report draws on this."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from whywrong.records import Diagnosis, Kind, Marking, Response, Verdict
+from whywrong.reports.marked import Marked, Outcome
+from whywrong.reports.wording import clip, count
+
+_LETTERS = "ABC"
+_MOST_VERSIONS = 4
+_MOST_COLUMNS = 60
+
+
+class Entry(Protocol):
+    """What the reports need of a catalogue's entry."""
+
+    @property
+    def reteach(self) -> str:
+        """A note for the teacher."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class QuestionResults:
+    """The responses to one question."""
+
+    label: str
+    """Its id, or a number where it has none."""
+    text: str
+    """The problem; empty where it is unknown or differs from student to student."""
+    marked: Sequence[Marked]
+    """In input order."""
+    outcomes: Counter[Outcome]
+    """How many went each way."""
+    key: str
+    """The right answer; empty where it is unknown or differs from student to student."""
+    alike: Sequence[Sequence[Marked]]
+    """The same responses, with identical work together: errors first, and the commonest of those first."""
+
+    @property
+    def right(self) -> int:
+        """How many reached the right answer."""
+        return self.outcomes[Outcome.RIGHT] + self.outcomes[Outcome.FLAWED]
+
+    @property
+    def commonest(self) -> str:
+        """The misconception that most of them show, with its count."""
+        return _commonest(self.marked)
+
+
+@dataclass(frozen=True, slots=True)
+class StudentResults:
+    """One row of the heat map and the marksheet."""
+
+    name: str
+    """With a note where the name has answered before, since that may be a second attempt or a second student."""
+    marked: Mapping[QuestionResults, Marked]
+    """By question. A question that was not asked has no entry."""
+
+    def tally(self, *verdicts: Verdict) -> int:
+        """How many answers had one of these verdicts."""
+        return sum(item.marking.verdict in verdicts for item in self.marked.values())
+
+
+@dataclass(frozen=True, slots=True)
+class ClassResults:
+    """The students who share a class id."""
+
+    name: str
+    """Empty where none was given."""
+    questions: Sequence[QuestionResults]
+    """Those that the class was set."""
+    students: Sequence[StudentResults]
+    """In input order."""
+
+    @property
+    def commonest(self) -> str:
+        """The misconception that most of them show, with its count."""
+        return _commonest(item for student in self.students for item in student.marked.values())
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    """A misconception worth reteaching."""
+
+    letter: str
+    """Marks it in the heat map."""
+    diagnosis: Diagnosis
+    """As made of the example."""
+    example: Marked
+    """The clearest working that shows it."""
+    students: Mapping[str, Sequence[str]]
+    """Who showed it, by class, each once."""
+    questions: Sequence[str]
+    """The labels of the questions on which they did."""
+    reteach: str
+    """The catalogue's note, where it has one."""
+
+    @property
+    def size(self) -> int:
+        """How many students showed it."""
+        return sum(map(len, self.students.values()))
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    """Everything that the reports show."""
+
+    marked: Sequence[Marked]
+    """In input order."""
+    questions: Sequence[QuestionResults]
+    """In order of first appearance."""
+    labels: Mapping[int, str]
+    """The label of each response's question, by the response's number."""
+    classes: Sequence[ClassResults]
+    """Empty where students and questions make no grid: no names, or too many questions."""
+    lessons: Sequence[Lesson]
+    """Up to three, the most widely held first."""
+    students: int
+    """How many are named."""
+
+    @property
+    def review(self) -> list[Marked]:
+        """The responses that a person should look at."""
+        return [item for item in self.marked if item.marking.needs_review]
+
+    @property
+    def headline(self) -> str:
+        """The size of the class and how it did."""
+        verdicts = Counter(item.marking.verdict for item in self.marked)
+        by = f" from {count(self.students, 'student')}" if self.students else ""
+        tallies = ", ".join(f"{verdicts[verdict]:,} {verdict}" for verdict in Verdict if verdicts[verdict])
+        return f"{count(len(self.marked), 'response')}{by}: {tallies or 'none marked'}."
+
+
+def gather(responses: Iterable[Response], markings: Iterable[Marking], catalogue: Mapping[str, Entry]) -> Overview:
+    """Pair each response with its marking, and sort them for the reports."""
+    marked = [Marked(number, *pair) for number, pair in enumerate(zip(responses, markings, strict=True), 1)]
+    questions = _questions(marked)
+    asked = {item.number: question for question in questions for item in question.marked}
+    labels = {number: question.label for number, question in asked.items()}
+    students = len({(item.response.class_id, item.response.student) for item in marked if item.response.student})
+    classes = _classes(marked, questions, asked) if students else []
+    if any(len(group.questions) > _MOST_COLUMNS for group in classes):
+        classes = []
+    return Overview(marked, questions, labels, classes, _lessons(marked, labels, catalogue), students)
+
+
+def _questions(marked: Sequence[Marked]) -> list[QuestionResults]:
+    # One id with a few texts is a few papers, kept apart. With many, it is one question drawn at random.
+    versions = Counter(
+        name for name, _ in {(item.response.question.id, item.response.question.text) for item in marked}
+    )
+    groups = defaultdict(list)
+    for item in marked:
+        name, text = item.response.question.id, item.response.question.text
+        groups["" if name == text else name, "" if name and versions[name] > _MOST_VERSIONS else text].append(item)
+    prefix = "#" if any(name for name, _ in groups) else "Q"
+    return [
+        _question(name or f"{prefix}{number}", text, items)
+        for number, ((name, text), items) in enumerate(groups.items(), 1)
+    ]
+
+
+def _question(label: str, text: str, marked: Sequence[Marked]) -> QuestionResults:
+    keys = {item.marking.key for item in marked if item.marking.key}
+    key = keys.pop() if len(keys) == 1 else ""
+    return QuestionResults(clip(label, 40), text, marked, Counter(item.outcome for item in marked), key, _alike(marked))
+
+
+def _alike(marked: Sequence[Marked]) -> list[list[Marked]]:
+    groups = defaultdict(list)
+    for item in marked:
+        response, marking = item.response, item.marking
+        judgement = item.outcome, marking.reason, marking.diagnosis, marking.needs_review
+        groups[response.question, response.working, response.answer, judgement].append(item)
+    order = list(Outcome)
+    reasons = Counter(item.why for item in marked)
+    return sorted(
+        groups.values(),
+        key=lambda group: (order.index(group[0].outcome), -reasons[group[0].why], group[0].why, -len(group)),
+    )
+
+
+def _classes(
+    marked: Sequence[Marked], questions: Sequence[QuestionResults], asked: Mapping[int, QuestionResults]
+) -> list[ClassResults]:
+    classes: defaultdict[str, defaultdict[tuple[str, int], dict[QuestionResults, Marked]]]
+    classes = defaultdict(lambda: defaultdict(dict))
+    attempts: Counter[tuple[str, str, QuestionResults]] = Counter()
+    for item in marked:
+        class_id, question = item.response.class_id or "", asked[item.number]
+        attempts[class_id, item.who, question] += 1
+        classes[class_id][item.who, attempts[class_id, item.who, question]][question] = item
+    results = []
+    for class_id, rows in classes.items():
+        set_here = {question for row in rows.values() for question in row}
+        students = [StudentResults(who if n == 1 else f"{who} (entry {n})", row) for (who, n), row in rows.items()]
+        results.append(ClassResults(clip(class_id, 80), [q for q in questions if q in set_here], students))
+    return results
+
+
+def _lessons(marked: Sequence[Marked], labels: Mapping[int, str], catalogue: Mapping[str, Entry]) -> list[Lesson]:
+    showing: defaultdict[str, list[tuple[Marked, Diagnosis]]] = defaultdict(list)
+    for item in marked:
+        if diagnosis := _misconception(item):
+            showing[diagnosis.id].append((item, diagnosis))
+    ranked = sorted(showing.values(), key=lambda cases: -len({(item.response.class_id, item.who) for item, _ in cases}))
+    lessons = []
+    for letter, cases in zip(_LETTERS, ranked, strict=False):
+        example, diagnosis = max(cases, key=lambda case: (case[1].confidence, -len(case[0].response.working)))
+        students = defaultdict(list)
+        for class_id, who in dict.fromkeys((item.response.class_id, item.who) for item, _ in cases):
+            students[clip(class_id or "", 80)].append(who)
+        questions = list(dict.fromkeys(labels[item.number] for item, _ in cases))
+        entry = catalogue.get(diagnosis.id)
+        lessons.append(Lesson(letter, diagnosis, example, dict(students), questions, entry.reteach if entry else ""))
+    return lessons
+
+
+def _misconception(item: Marked) -> Diagnosis | None:
+    diagnosis = item.marking.diagnosis
+    return diagnosis if diagnosis and diagnosis.kind is Kind.MISCONCEPTION else None
+
+
+def _commonest(marked: Iterable[Marked]) -> str:
+    shown = [(found.name, item.response.class_id, item.who) for item in marked if (found := _misconception(item))]
+    students = Counter(name for name, _, _ in dict.fromkeys(shown))
+    return next((f"{name} ({number})" for name, number in students.most_common(1)), "")

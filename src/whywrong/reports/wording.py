@@ -1,0 +1,28 @@
+"""Text as every report shows it."""
+
+import re
+from collections.abc import Sequence
+
+# Terminal escapes, other control characters, and the marks that reverse the direction of what follows.
+_CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def clip(text: str, limit: int) -> str:
+    """Cut text to a length that can be shown, and drop the characters that would act rather than show."""
+    return _CONTROLS.sub("", text if len(text) <= limit else text[: limit - 1] + "…")
+
+
+def count(number: int, noun: str) -> str:
+    """``1 student``, ``2 students``."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(names: Sequence[str], characters: int) -> str:
+    """As many names as fit, and a count of the rest."""
+    shown: list[str] = []
+    for name in names:
+        characters -= len(name) + len(", ")
+        if characters < 0 and shown:
+            return f"{', '.join(shown)} and {len(names) - len(shown):,} more"
+        shown.append(name)
+    return ", ".join(shown)

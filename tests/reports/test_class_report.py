@@ -1,0 +1,51 @@
+import re
+
+import pytest
+
+from whywrong.records import Verdict
+from whywrong.reports.class_report import render_report
+from whywrong.reports.typesetting import typeset
+
+
+def test_the_report_leads_with_what_to_reteach(marked, overview):
+    page = render_report(overview(marked("Ana", shows="brackets"), marked("Ben", verdict=Verdict.UNSURE)), "8A")
+    assert re.findall(r'<section id="(\w+)"', page) == ["reteach", "map", "review", "workings"]
+    lesson = page[page.index('<article class="lesson">') : page.index('<section id="map">')]
+    example = lesson[lesson.index("<figure>") : lesson.index("</figure>")]
+    assert "Draw the area model." in lesson
+    assert "Ana" in lesson
+    assert "Ana" not in example
+    assert "<mark><math>" in example
+    assert "It gives that line." in example
+
+
+@pytest.mark.parametrize("students", [("Ana", "Ben", "Ana"), (None, None, None)])
+def test_every_response_has_a_cell_that_leads_to_its_working(marked, overview, students):
+    page = render_report(overview(*(marked(student, None) for student in students)), "8A")
+    assert page.count('<a class="cell right"') == 3
+    assert set(re.findall(r'href="#(\w+)"', page)) <= set(re.findall(r' id="(\w+)"', page))
+
+
+@pytest.mark.parametrize(
+    "text", ["<script>alert(1)</script>", r"\text{<img src=x onerror=f()>} + 1", '"><img src=x>', "x<y<img>"]
+)
+def test_html_in_any_cell_stays_text(marked, overview, text):
+    page = render_report(overview(marked(text, text, shows=text, working=text, text=text, class_id=text)), text)
+    assert not re.search("<script|<img", page)
+    assert "default-src 'none'" in page
+
+
+def test_the_page_fetches_nothing(marked, overview):
+    assert not re.search(r"https?:|src=|url\(|@import", render_report(overview(marked(shows="signs")), "8A"))
+
+
+def test_a_huge_working_is_cut_around_its_wrong_line(marked, overview):
+    page = render_report(overview(marked(shows="signs", working="1+" * 100_000 + "\nx=1" * 5000)), "8A")
+    assert len(page) < 40_000
+    assert "of 5,001 lines" in page
+
+
+def test_maths_is_typeset_and_prose_is_escaped():
+    html = typeset("Tom's share is 3/4")
+    assert html.startswith("Tom&#39;s share is <math>")
+    assert "<mfrac><mn>3</mn><mn>4</mn></mfrac>" in html

@@ -1,0 +1,33 @@
+import io
+from zipfile import ZipFile
+
+from python_calamine import CalamineWorkbook
+
+from whywrong.records import Verdict
+from whywrong.reports.marksheet import render_marksheet
+
+
+def sheet(data, name):
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    return book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+
+
+def test_only_a_wrong_answer_is_a_zero(marked, overview):
+    answers = [marked("007", verdict.name, verdict) for verdict in Verdict]
+    assert sheet(render_marksheet(overview(*answers, marked("Ben", "CORRECT"))), "Marks") == [
+        ["Student", *(verdict.name for verdict in Verdict), "Correct", "Incorrect", "Blank", "Undecided"],
+        ["007", 1, 0, "unsure", "unreadable", "blank", 1, 1, 1, 2],
+        ["Ben", 1, "", "", "", "", 1, 0, 0, 0],
+    ]
+
+
+def test_text_stays_text(marked, overview):
+    link = '=HYPERLINK("https://example.org","x")'
+    workings = [link, "<r>x</r>", "https://example.org", "1" * 40_000]
+    data = render_marksheet(overview(*(marked(link, link, working=working) for working in workings)))
+    header, *rows = sheet(data, "Responses")
+    assert [row[header.index("Working")] for row in rows] == [*workings[:3], "1" * 32_766 + "…"]
+    with ZipFile(io.BytesIO(data)) as archive:
+        sheets = b"".join(archive.read(name) for name in archive.namelist() if "worksheets" in name)
+    assert b"<f>" not in sheets
+    assert b"hyperlink" not in sheets
