@@ -1,0 +1,33 @@
+"""The command line: a thin command in each file."""
+
+import io
+import os
+import sys
+
+import typer
+
+from whywrong.cli.mark import mark
+from whywrong.records import InputError
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(mark)
+
+
+@app.callback()
+def _whywrong() -> None:
+    """Say where each student's maths first went wrong, and why."""
+
+
+def main() -> None:
+    """Run a command. What the user can put right ends in one line on standard error."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A Windows code page has no √ or −. An escape keeps their meaning, where a question mark would not.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app()
+    except InputError as error:
+        sys.exit(f"whywrong: {error}")
+    except OSError as error:
+        # Python flushes standard output as it exits, which would fail a second time, and loudly.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(f"whywrong: {error.filename or 'standard output'}: {error.strerror}.")
