@@ -6,11 +6,13 @@ import sys
 
 import typer
 
+from whywrong.cli.bench import bench
 from whywrong.cli.mark import mark
 from whywrong.records import InputError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(mark)
+app.command()(bench)
 
 
 @app.callback()

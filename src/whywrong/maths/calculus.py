@@ -1,10 +1,26 @@
 """Derivatives and evaluation bars, worked out on the tree."""
 
-from .choices import Choice
-from .limits import TooLarge, Undecided, spend
-from .reading import read_tree
-from .tree import CALCULUS, ONE, ZERO, Node, add, bare, call, div, minus, mul, neg, number, power, rebuilt, substitute
-from .values import rational
+from whywrong.maths.choices import Choice
+from whywrong.maths.limits import TooLarge, Undecided, spend
+from whywrong.maths.reading import read_tree
+from whywrong.maths.tree import (
+    CALCULUS,
+    ONE,
+    ZERO,
+    Node,
+    add,
+    bare,
+    call,
+    div,
+    minus,
+    mul,
+    neg,
+    number,
+    power,
+    rebuilt,
+    substitute,
+)
+from whywrong.maths.values import rational
 
 _MAX_SIZE = 5_000
 _SLOPES = {

@@ -6,19 +6,43 @@ from enum import StrEnum
 
 from flint import acb, fmpq
 
-from .calculus import derivative, with_calculus_done
-from .choices import DOUBTFUL
-from .equality import counter_example
-from .forms import Form, has_form
-from .limits import MathsError, OutOfWork, Undecided, Undefined, Unreadable, budget
-from .matrices import with_matrices_done
-from .reading import alternatives, read, whole
-from .solutions import overlap
-from .statements import as_statement, given_values, holds, is_region, is_statement, membership, relations, subject
-from .tree import CALCULUS, IMAGINARY, PLUS_MINUS, STRUCTURE, ZERO, Node, add, bare, branches, decimal, minus, mul
-from .tree import sym, unsigned, walk
-from .values import Point, Value, evaluate, precision, rational
-from .writing import to_text
+from whywrong.maths.calculus import derivative, with_calculus_done
+from whywrong.maths.choices import DOUBTFUL
+from whywrong.maths.equality import counter_example
+from whywrong.maths.forms import Form, has_form
+from whywrong.maths.limits import MathsError, OutOfWork, Undecided, Undefined, Unreadable, budget
+from whywrong.maths.matrices import with_matrices_done
+from whywrong.maths.reading import alternatives, read, whole
+from whywrong.maths.solutions import overlap
+from whywrong.maths.statements import (
+    as_statement,
+    given_values,
+    holds,
+    is_region,
+    is_statement,
+    membership,
+    relations,
+    subject,
+)
+from whywrong.maths.tree import (
+    CALCULUS,
+    IMAGINARY,
+    PLUS_MINUS,
+    STRUCTURE,
+    ZERO,
+    Node,
+    add,
+    bare,
+    branches,
+    decimal,
+    minus,
+    mul,
+    sym,
+    unsigned,
+    walk,
+)
+from whywrong.maths.values import Point, Value, evaluate, precision, rational
+from whywrong.maths.writing import to_text
 
 
 class Equality(StrEnum):

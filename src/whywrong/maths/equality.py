@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from flint import fmpq
 
-from .limits import MathsError, TooLarge, Undecided, Undefined
-from .polynomials import Ring
-from .roots import around, edges, zeros
-from .tree import IMAGINARY, OPAQUE, UNIT, VARIABLE, Node, minus, unsigned
-from .units import dimension
-from .values import Point, rational, sign
+from whywrong.maths.limits import MathsError, TooLarge, Undecided, Undefined
+from whywrong.maths.polynomials import Ring
+from whywrong.maths.roots import around, edges, zeros
+from whywrong.maths.tree import IMAGINARY, OPAQUE, UNIT, VARIABLE, Node, minus, unsigned
+from whywrong.maths.units import dimension
+from whywrong.maths.values import Point, rational, sign
 
 # Small whole numbers come first, since they make the counter-example that a reader can check in their head. Whole
 # numbers of each parity and order also reach expressions such as (-2)^n and sums, which have no value elsewhere.

@@ -6,13 +6,13 @@ from enum import StrEnum
 
 from flint import fmpz
 
-from .limits import MathsError
-from .polynomials import Ring, content, factored
-from .rounding import figures, places
-from .tree import VARIABLE, Node, bare, factors, unsigned, walk
-from .units import unit_of
-from .values import rational
-from .writing import to_text
+from whywrong.maths.limits import MathsError
+from whywrong.maths.polynomials import Ring, content, factored
+from whywrong.maths.rounding import figures, places
+from whywrong.maths.tree import VARIABLE, Node, bare, factors, unsigned, walk
+from whywrong.maths.units import unit_of
+from whywrong.maths.values import rational
+from whywrong.maths.writing import to_text
 
 
 class Shape(StrEnum):

@@ -2,9 +2,9 @@
 
 from functools import reduce
 
-from .limits import TooLarge, Undecided, Undefined, spend
-from .tree import ONE, STRUCTURE, ZERO, Node, add, bare, div, mul, neg, rebuilt
-from .values import rational
+from whywrong.maths.limits import TooLarge, Undecided, Undefined, spend
+from whywrong.maths.tree import ONE, STRUCTURE, ZERO, Node, add, bare, div, mul, neg, rebuilt
+from whywrong.maths.values import rational
 
 Rows = list[list[Node]]
 _MAX_ORDER = 6
@@ -31,8 +31,8 @@ def _done(node: Node) -> Node:
     elif op == "pow":
         rows = _power(first, bare(node.args[1]))
     elif op == "mul" and first and last:
-        if "tuple" in (node.args[0].op, node.args[1].op):
-            raise Undecided("it multiplies two lists")
+        if "tuple" in (node.args[0].op, node.args[1].op) or len(first[0]) == 1 == len(last[0]):
+            raise Undecided("it multiplies two vectors")
         rows = _product(first, last)
     elif op == "div" and last:
         raise Undefined("it divides by a matrix")

@@ -4,9 +4,9 @@ import re
 
 from flint import fmpq
 
-from .choices import Choice, Chooser
-from .limits import MAX_DIGITS, Unreadable
-from .vocabulary import NUMBER_WORDS, PART_WORDS, SCALE_WORDS
+from whywrong.maths.choices import Choice, Chooser
+from whywrong.maths.limits import MAX_DIGITS, Unreadable
+from whywrong.maths.vocabulary import NUMBER_WORDS, PART_WORDS, SCALE_WORDS
 
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?|[1-9]\d?(?:,\d\d)+,\d{3}(?:\.\d+)?")
 _GROUPED_BY_POINTS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?")

@@ -1,11 +1,11 @@
 """The tokens of one piece of maths as a tree: a Pratt parser that reads all of them or none."""
 
-from .choices import Choice, Chooser
-from .limits import MAX_DEPTH, MAX_NESTING, MAX_TOKENS, Unreadable
-from .numerals import value_of
-from .tokens import Token
-from .tree import STRUCTURE, UNIT, VARIABLE, Node, bare, literal, number, unsigned, walk
-from .vocabulary import INVERSES, TRIGONOMETRY
+from whywrong.maths.choices import Choice, Chooser
+from whywrong.maths.limits import MAX_DEPTH, MAX_NESTING, MAX_TOKENS, Unreadable
+from whywrong.maths.numerals import value_of
+from whywrong.maths.tokens import Token
+from whywrong.maths.tree import STRUCTURE, UNIT, VARIABLE, Node, bare, literal, number, unsigned, walk
+from whywrong.maths.vocabulary import INVERSES, TRIGONOMETRY
 
 # How tightly each operator binds.
 _LIST, _OR, _AND, _RELATION, _RATIO, _LOOSE, _SUM, _PRODUCT, _SIGN, _UNIT, _FRACTION, _POWER, _POSTFIX = range(1, 14)
@@ -14,10 +14,30 @@ _STARTS_OPERAND = frozenset(
     | {"sum", "prod", "integral", "deriv", "lim"}
 )
 _BINDING = {
-    **{",": _LIST, ";": _LIST, "or": _OR, "and": _AND, "rel": _RELATION, "in": _RELATION},
-    **{":": _RATIO, "union": _RATIO, "rem": _RATIO, "intersect": _LOOSE},
-    **{"+": _SUM, "-": _SUM, "±": _SUM, "∓": _SUM, "×": _PRODUCT, "÷": _PRODUCT, "of": _PRODUCT},
-    **{"unit": _UNIT, "currency": _UNIT, "/": _FRACTION, "|": _FRACTION, "^": _POWER, "!": _POSTFIX, "%": _POSTFIX},
+    ",": _LIST,
+    ";": _LIST,
+    "or": _OR,
+    "and": _AND,
+    "rel": _RELATION,
+    "in": _RELATION,
+    ":": _RATIO,
+    "union": _RATIO,
+    "rem": _RATIO,
+    "intersect": _LOOSE,
+    "+": _SUM,
+    "-": _SUM,
+    "±": _SUM,
+    "∓": _SUM,
+    "×": _PRODUCT,
+    "÷": _PRODUCT,
+    "of": _PRODUCT,
+    "unit": _UNIT,
+    "currency": _UNIT,
+    "/": _FRACTION,
+    "|": _FRACTION,
+    "^": _POWER,
+    "!": _POSTFIX,
+    "%": _POSTFIX,
     **dict.fromkeys(_STARTS_OPERAND, _FRACTION),
 }
 _GATHERS = {
@@ -102,7 +122,7 @@ class _Parser:
             in_sum = self.nesting > 1 or self.ahead(4)[2] in _TERMS or "+" in self.ahead(5)
             if in_sum and self.chooser.takes(Choice.LOOSE_SLASH):
                 return _LOOSE
-            return _PRODUCT if token.gap else _FRACTION
+            return _PRODUCT if token.gap or self.tokens[self.position + 1].gap else _FRACTION
         if (kind == "|" and self.in_bars) or (self.integrals and self.at_differential()):
             return 0
         if kind == "unit" and token.text == "°":
@@ -294,7 +314,7 @@ class _Parser:
             parts = []
         else:
             return whole
-        if not all(part.text.isdigit() for part in (whole, *parts)):
+        if not (whole.text + "".join(part.text for part in parts)).isdigit():
             return whole
         if shape[0] == "frac":
             fraction = self.operand()
@@ -396,7 +416,8 @@ class _Parser:
         elif name in ("sqrt", "cbrt"):
             args = (self.reach(self.operand(plain=True), ("sym",)),)
         else:
-            args = (self.unbracketed(),)
+            inner = self.unbracketed()
+            args = inner.args if inner.op == "set" else (inner,)
         if name == "cbrt":
             name, extra = "root", (number(3),)
         elif name == "lg" or (name == "log" and not extra and len(args) == 1):

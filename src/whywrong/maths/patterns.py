@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, permutations
 
-from .choices import Choice
-from .limits import MathsError, Unreadable
-from .reading import read_tree
-from .statements import FLIPPED, as_statement, holds
-from .tree import ONE, VARIABLE, Node, add, bare, walk
+from whywrong.maths.choices import Choice
+from whywrong.maths.limits import MathsError, Unreadable
+from whywrong.maths.reading import read_tree
+from whywrong.maths.statements import FLIPPED, as_statement, holds
+from whywrong.maths.tree import ONE, VARIABLE, Node, add, bare, walk
 
 Bindings = dict[str, Node]
 Procedure = Callable[..., Node | bool | None]

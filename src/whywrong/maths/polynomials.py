@@ -6,9 +6,9 @@ from math import comb
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
-from .limits import MAX_BITS, TooLarge, Undecided, Undefined, spend
-from .tree import OPAQUE, PLUS_MINUS, STRUCTURE, UNIT, Node, add, div, mul, neg, number, power
-from .values import rational
+from whywrong.maths.limits import MAX_BITS, TooLarge, Undecided, Undefined, spend
+from whywrong.maths.tree import OPAQUE, PLUS_MINUS, STRUCTURE, UNIT, Node, add, div, mul, neg, number, power
+from whywrong.maths.values import rational
 
 Polynomial = fmpq_mpoly
 Quotient = tuple[Polynomial, Polynomial]

@@ -1,9 +1,11 @@
 """What the words around maths do: operators in words, labels on numbers, bullets and notes beside a line."""
 
-from .choices import Choice, Chooser
-from .numerals import spelled
-from .tokens import OPERAND_ENDS, OPERATORS, Token
-from .vocabulary import NUMBER_WORDS, PART_WORDS, SCALE_WORDS
+import re
+
+from whywrong.maths.choices import Choice, Chooser
+from whywrong.maths.numerals import spelled
+from whywrong.maths.tokens import OPERAND_ENDS, OPERATORS, Token
+from whywrong.maths.vocabulary import NUMBER_WORDS, PART_WORDS, SCALE_WORDS
 
 _OPERAND_STARTS = frozenset(
     {"num", "sym", "const", "fn", "(", "[", "{", "set{", "|", "frac", "radical", "binom", "currency", "begin", "dots"}
@@ -30,8 +32,8 @@ CONNECTIVES = frozenset(
 """Words that end one piece of maths, and so are never part of a number's label."""
 _ARITHMETIC_WORDS = frozenset(
     "half twice double doubled triple tripled halved squared cubed root plus minus times divided multiplied than "
-    "negative factorial over choose base".split()
-).union(NUMBER_WORDS, SCALE_WORDS)
+    "negative factorial choose base".split()
+).union(NUMBER_WORDS, SCALE_WORDS.keys() - {"dozen"})
 _TAKES_AN_AMOUNT = frozenset(
     "root square cube mean average median mode range reciprocal inverse factor factors multiple multiples percent "
     "percentage log logarithm sine cosine tangent derivative integral digit digits remainder power floor ceiling "
@@ -95,8 +97,8 @@ def _resolved(before: list[Token], run: list[Token], after: list[Token]) -> list
         following in _OPERAND_STARTS and _governs(words)
     ):
         result.append(_as(run[-1], "words" if operator_next else "governed"))
-    if previous in OPERATORS:
-        if len(result) > len(run) and CONNECTIVES.isdisjoint(words) and operator_next:
+    if previous in OPERATORS or (previous == "(" and following == ")" and not before[-1].gap and len(before) > 1):
+        if (len(result) > len(run) and CONNECTIVES.isdisjoint(words) and operator_next) or following == ")":
             return [Token("words", " ".join(words), run[0].start, run[-1].end, run[0].gap)]
         result.insert(0, _as(run[0], "words"))
     elif after_operand and words[0] in _ARITHMETIC_WORDS - {"times"}:
@@ -110,7 +112,7 @@ def _suffix(word: Token, last: Token) -> list[Token]:
         return [_as(word, "^", "^"), _as(word, "num", _POWERS[word.text])]
     if word.text == "percent":
         return [_as(word, "%", "%")]
-    if word.text in SCALE_WORDS and word.text != "dozen" and last.text.replace(".", "").isdigit():
+    if word.text in SCALE_WORDS and word.text != "dozen" and re.fullmatch(r"\d{0,20}\.?\d{1,20}", last.text):
         return [_as(word, "scale", str(SCALE_WORDS[word.text]))]
     return []
 
@@ -130,6 +132,12 @@ def _operator(
         calculation = len(recent) > 2 and recent[-2] in ("+", "-", "×", "÷", "of") and recent[-3] in OPERAND_ENDS
         plain = len(after) < 2 or after[1].kind != "word" or after[1].text in CONNECTIVES
         return (words, ("rel", "=")) if calculation and plain and "rel" not in recent else None
+    if words[-1] == "over" and (
+        len(words) > 1
+        or recent[-1] == "unit"
+        or ("rel" in recent[-3:] and len(after) > 1 and after[1].kind in ("word", "unit"))
+    ):
+        return None  # "155 minutes over 5 days"
     for phrase, meaning in _BETWEEN.items():
         labels = words[: -len(phrase)]
         if words[-len(phrase) :] == phrase and (not labels or (meaning[0] in OPERATORS and _is_label(labels))):
@@ -175,7 +183,7 @@ def _with_compounds_joined(tokens: list[Token]) -> list[Token]:
                 continue
             if token.kind == "-" and not token.gap and not following.gap and previous in ("word", "num", "unit"):
                 continue
-            if token.kind == "(" and previous in ("num", "unit", "word"):
+            if token.kind == "(" and previous in ("num", "unit", "word") and token.gap:
                 stop = next((i for i in range(position, len(tokens)) if tokens[i].kind != "word"), 0)
                 if tokens[stop].kind == ")":
                     result += tokens[position:stop]

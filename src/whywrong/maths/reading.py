@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 
-from .choices import DOUBTFUL, Choice, Chooser
-from .limits import MAX_TEXT, Unreadable, spend
-from .numerals import value_of
-from .parser import parse
-from .prose import resolve_words
-from .tokens import OPERAND_ENDS, Token, tokenize
-from .tree import OPAQUE, Node, decimal
+from whywrong.maths.choices import DOUBTFUL, Choice, Chooser
+from whywrong.maths.limits import MAX_TEXT, Unreadable, spend
+from whywrong.maths.numerals import value_of
+from whywrong.maths.parser import parse
+from whywrong.maths.prose import resolve_words
+from whywrong.maths.tokens import OPERAND_ENDS, Token, tokenize
+from whywrong.maths.tree import OPAQUE, Node, decimal
 
 _MAX_READINGS = 16
 _OPENS = frozenset({"(", "[", "{", "set{", "begin"})
@@ -134,7 +134,7 @@ def _runs(tokens: list[Token]) -> Iterator[tuple[list[str], list[Token]]]:
             words, run = ["\t"], []
         if kind == "scale":
             scaled = decimal(value_of(run[-1].text) * int(token.text))
-            run[-1] = run[-1]._replace(text=scaled.text, end=token.end)
+            run[-1:] = [run[-1]._replace(text=scaled.text, end=token.end), token._replace(kind="label")]
         else:
             run.append(token)
     yield words, run
@@ -152,9 +152,11 @@ def _breaks(run: list[Token], tokens: list[Token], position: int) -> bool:
     if kind == "!":
         exclaims = len(run) > 1 and run[-2].kind == "rel" and rest[:1] in ([], ["word"], ["!"])
         return exclaims and not any(token.kind == "!" for token in run)
-    if not rest or rest[0] in ("word", "break"):
+    if not rest or rest[0] in ("word", "break") or tokens[position + 1].gap > 1:
         return True
-    spaced_after = not tokens[position].gap and tokens[position + 1].gap > 0
+    rest = rest[: next((i for i, kind in enumerate(rest) if kind in ("word", "break")), len(rest))]
+    numbered = len(run) == 1 and position > 1 and tokens[position - 2].kind == "word" and rest[1:2] != ["rel"]  # Day 2:
+    spaced_after = not tokens[position].gap and (tokens[position + 1].gap > 0 or numbered)
     return spaced_after and "rel" in rest and ":" not in rest and not any(token.kind == ":" for token in run)
 
 

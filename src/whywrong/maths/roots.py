@@ -7,11 +7,11 @@ from itertools import pairwise, product
 
 from flint import acb, arb, fmpq, fmpq_poly
 
-from .limits import MathsError, TooLarge, Undecided, spend
-from .polynomials import Polynomial, Ring, height, used
-from .tree import ONE, VARIABLE, ZERO, Node, add, minus, walk
-from .values import PRECISION, Evaluator, Point, Value, approximately, is_near_zero, precision, rational
-from .vocabulary import TRIGONOMETRY
+from whywrong.maths.limits import MathsError, TooLarge, Undecided, spend
+from whywrong.maths.polynomials import Polynomial, Ring, height, used
+from whywrong.maths.tree import ONE, VARIABLE, ZERO, Node, add, minus, walk
+from whywrong.maths.values import PRECISION, Evaluator, Point, Value, approximately, is_near_zero, precision, rational
+from whywrong.maths.vocabulary import TRIGONOMETRY
 
 _MAX_DEGREE = 120
 _MAX_COMBINATIONS = 300
@@ -80,9 +80,8 @@ def _of_polynomial(polynomial: Polynomial, index: int, imaginary: bool) -> list[
             continue
         spend(factor.degree() ** 2 * (8 + size // 16))
         with precision(2 * PRECISION + 4 * size):
-            found += [
-                z.real if z.imag.is_zero() else z for z, _ in factor.complex_roots() if imaginary or z.imag.is_zero()
-            ]
+            pairs: list[Value] = factor.complex_roots()
+            found += [z.real if z.imag.is_zero() else z for z, _ in pairs if imaginary or z.imag.is_zero()]
     return found
 
 

@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 from flint import arb, fmpq
 
-from .limits import MathsError
-from .tree import Node, decimal_places, unsigned, walk
-from .values import Evaluator, Point, Value, approximately, precision, rational
+from whywrong.maths.limits import MathsError
+from whywrong.maths.tree import Node, decimal_places, unsigned, walk
+from whywrong.maths.values import Evaluator, Point, Value, approximately, precision, rational
 
 
 def rounded(value: fmpq, step: fmpq) -> fmpq:
@@ -79,7 +79,7 @@ class _Loose(Evaluator):
 
     def value(self, node: Node) -> Value:
         if node.op == "num":
-            if node not in self.loose:
+            if node not in self.loose or node.value is None:
                 return node.value
             step = fmpq(1, 10 ** places(node))
             return arb(node.value + step / 4, step * fmpq(749, 1000))

@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 
 from flint import acb, fmpq
 
-from .limits import Undecided, Undefined
-from .polynomials import Ring
-from .roots import around, breakpoints, roots, system_roots
-from .statements import FLIPPED, cases, holds, relations
-from .tree import IMAGINARY, UNKNOWN_FUNCTION, Node, rebuilt, sym, walk
-from .values import Point, Value, is_near_zero, precision
+from whywrong.maths.limits import Undecided, Undefined
+from whywrong.maths.polynomials import Ring
+from whywrong.maths.roots import around, breakpoints, roots, system_roots
+from whywrong.maths.statements import FLIPPED, cases, holds, relations
+from whywrong.maths.tree import IMAGINARY, UNKNOWN_FUNCTION, Node, rebuilt, sym, walk
+from whywrong.maths.values import Point, Value, is_near_zero, precision
 
 _LINES = [
     [fmpq(17, 3), fmpq(11, 7), fmpq(29, 11), fmpq(41, 13), fmpq(5, 17)],

@@ -2,11 +2,24 @@
 
 from itertools import product
 
-from .limits import TooLarge, Undecided, Undefined
-from .roots import around, roots
-from .tree import PLUS_MINUS, STATEMENTS, STRUCTURE, ZERO, Node, bare, branches, joined, links, minus, relation
-from .tree import substitute, unsigned
-from .values import Point, sign
+from whywrong.maths.limits import TooLarge, Undecided, Undefined
+from whywrong.maths.roots import around, roots
+from whywrong.maths.tree import (
+    PLUS_MINUS,
+    STATEMENTS,
+    STRUCTURE,
+    ZERO,
+    Node,
+    bare,
+    branches,
+    joined,
+    links,
+    minus,
+    relation,
+    substitute,
+    unsigned,
+)
+from whywrong.maths.values import Point, sign
 
 REGIONS = frozenset({"interval", "union", "intersect", "such"})
 _SIGNS_THAT_HOLD: dict[str, tuple[int | None, ...]] = {
@@ -125,7 +138,7 @@ def membership(element: Node, region: Node) -> Node:
         return ALWAYS if region.text == "ℝ" else NEVER
     if op not in ("interval", "tuple") or len(args) != 2:
         raise Undecided("it is not a set of numbers")
-    opening, closing = region.text or "()"
+    opening, closing = tuple(region.text or "()")
     ends = [
         relation(args[0], "≤" if opening == "[" else "<", element),
         relation(element, "≤" if closing == "]" else "<", args[1]),

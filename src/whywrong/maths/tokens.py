@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
+from itertools import pairwise
 from typing import NamedTuple
 
-from . import vocabulary as known
-from .choices import Choice, Chooser
-from .numerals import separate
-from .units import SPELLINGS
+from whywrong.maths import vocabulary as known
+from whywrong.maths.choices import Choice, Chooser
+from whywrong.maths.numerals import separate
+from whywrong.maths.units import SPELLINGS
 
 
 class Token(NamedTuple):
@@ -30,10 +31,11 @@ _TOKEN = re.compile(
     rf"""(?P<space>(?:[^\S\n]|\\[,;:!> ]|~(?!=)|\\q?quad|[\u200b-\u200f\u2060-\u2064\ufeff])*)(?:
     (?P<recurring>[0-9]*\.[0-9]*(?:\\(?:dot|overline|bar)\ ?(?:\{{[0-9]+\}}|[0-9])[0-9]*|[0-9][\u0305\u0307][0-9]*)+
         |[0-9]+\.[0-9]*\([0-9]+\)(?=\s*$))
-   |(?P<number>(?:[1-9][0-9]{{0,2}}(?:(?:[ \u00a0\u2009\u202f']|\\,|\\\ )[0-9]{{3}})+(?![0-9/])|[0-9]+|(?<![\w.)])\.[0-9]+)
+   |(?P<number>(?:[1-9][0-9]{{0,2}}(?:(?:[ \u00a0\u2009\u202f']|\\,|\\\ )[0-9]{{3}})+
+        (?![0-9]|(?<!000)/|-[a-z]{{3}})|[0-9]+|(?<![\w.)])\.[0-9]+)
         (?:(?:[.,]|\{{,\}}|,\\!\ ?)[0-9]+)*)(?P<suffix>[eE][+-]?[0-9]+(?![\w.^(])|\.\.\.+|…|\\[lc]?dots)?
-   |(?P<leibniz>(?:\\[dt]?frac\{{\s*|(?<![A-Za-z])){_D}(?P<order>{_ORDER})?\ ?(?P<of>[A-Za-z])?\s*(?P<rule>/|\}}\s*\{{)\s*
-        {_D}(?P<by>[a-zθ])(?![a-z]){_ORDER}?(?(rule)\s*\}}?))
+   |(?P<leibniz>(?:\\[dt]?frac\{{\s*|(?<![A-Za-z])){_D}(?P<order>{_ORDER})?\ ?(?P<of>[A-Za-z])?\s*
+        (?P<rule>/|\}}\s*\{{)\s*{_D}(?P<by>[a-zθ])(?![a-z]){_ORDER}?(?(rule)\s*\}}?))
    |(?P<letters>[A-Za-zÀ-ÖØ-öø-ɏµ]+(?:['’](?:s|t|m|d|ve|re|ll)\b)?)
    |(?P<degree>(?:\^\s*(?:\\circ|\{{\s*\\circ\s*\}})|[°º])(?:\ ?(?:\\(?:mathrm|text)\{{)?(?P<scale>[CF])\b\}}?)?)
    |(?P<bold_number>\\(?:mathbf|boldsymbol)\{{[0-9][0-9 .,]*\}})
@@ -296,7 +298,11 @@ class _Lexer:
     def is_unit(self, run: str, end: int) -> bool:
         if run not in SPELLINGS and (len(run) == 1 or run.lower() not in SPELLINGS):
             return False
+        if run in ("in", "sec") and re.match(r"\s*[\w(\[\\$]", self.text[end:]):
+            return False
         previous = self.previous()
+        if previous == "/" and self.previous(2) == "word":
+            return False
         if previous == "/" or previous == "unit":
             return self.previous(2 if previous == "/" else 1) == "unit" or (
                 self.previous(2) in ("num", "}") and self.previous(3) in ("^", "num") and self.text_has_unit()
@@ -307,8 +313,6 @@ class _Lexer:
             return False
         if len(run) > 3:
             return run.lower() != "second" or not re.match(r" [a-z]", self.text[end:])
-        if run in ("in", "sec") and re.match(r"\s*[\w(\[\\]", self.text[end:]):
-            return False
         if len(run) > 1 or upright or (self.gap and not self.in_maths):
             return not self.chooser.takes(Choice.LETTERS)
         return self.chooser.takes(Choice.UNIT)
@@ -319,7 +323,12 @@ class _Lexer:
 
     def is_variables(self, run: str, end: int) -> bool:
         lower = run.lower()
-        if len(run) > 5 or not run.isascii() or not run.isalpha():
+        if (
+            len(run) > 5
+            or not run.isascii()
+            or not run.isalpha()
+            or (self.previous() == "/" and lower in ("hr", "min", "lb"))
+        ):
             return False
         previous, tight = self.previous(), not self.gap
         if lower in ("or", "and", "of", "not") or (previous in ("num", "{") and lower in _ORDINALS):
@@ -327,7 +336,7 @@ class _Lexer:
         in_text = any(brace in known.TEXT_COMMANDS for brace in self.braces)
         if lower not in known.SHORT_WORDS and not (in_text and lower == run):
             vowels = any(letter in "aeiou" for letter in lower)
-            in_order = all(0 < ord(b) - ord(a) < 3 for a, b in zip(lower, lower[1:], strict=False))
+            in_order = all(0 < ord(b) - ord(a) < 3 for a, b in pairwise(lower))
             if len(run) == 2 or in_order or (len(run) < 5 and not vowels):
                 return True
         if len(run) > 3 or in_text:

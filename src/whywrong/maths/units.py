@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from .limits import Undecided
-from .tree import UNIT, Node, bare, unsigned
+from whywrong.maths.limits import Undecided
+from whywrong.maths.tree import UNIT, Node, bare, unsigned
 
 Dimension = frozenset[tuple[str, fmpq]]
 
@@ -77,6 +77,8 @@ for _symbol, _size, _powers, _prefixes, _words in _TABLE:
         _name = _prefix + _symbol
         UNITS[_name] = Unit(fmpq(_size) * fmpq(10) ** _PREFIXES.get(_prefix, 0), _powers)
         SPELLINGS[_name] = _name
+        if _name in ("kg", "km", "cm", "ml"):
+            SPELLINGS[_name + "s"] = _name
         for _word in _words.split() if not _prefix or _prefix in _PREFIX_WORDS else ():
             _spelling = _PREFIX_WORDS.get(_prefix, "") + _word
             SPELLINGS[_spelling] = SPELLINGS[_spelling + "s"] = _name

@@ -3,15 +3,16 @@
 import threading
 from collections.abc import Callable, Mapping
 from functools import reduce
+from math import factorial
 from typing import Any
 from zlib import crc32
 
 from flint import acb, arb, ctx, fmpq, fmpz
 
-from .limits import MAX_BITS, MathsError, TooLarge, Undecided, Undefined, spend
-from .tree import UNIT, Node
-from .units import UNITS
-from .vocabulary import TRIGONOMETRY
+from whywrong.maths.limits import MAX_BITS, MathsError, TooLarge, Undecided, Undefined, spend
+from whywrong.maths.tree import UNIT, Node
+from whywrong.maths.units import UNITS
+from whywrong.maths.vocabulary import TRIGONOMETRY
 
 Value = Any
 """An fmpq, an arb or an acb. They mix freely in arithmetic, which python-flint's own types can't express."""
@@ -336,7 +337,7 @@ def _factorial(evaluator: Evaluator, value: Value) -> Value:
         raise Undefined("it takes the factorial of a negative number")
     if value.p * value.p.bit_length() > MAX_BITS:
         raise TooLarge(_TOO_LARGE)
-    return evaluator.measured(fmpq(fmpz.fac_ui(int(value.p))))
+    return evaluator.measured(fmpq(factorial(int(value.p))))
 
 
 def _binomial(evaluator: Evaluator, n: Node, k: Node) -> Value:
@@ -427,3 +428,4 @@ _OPERATIONS: dict[str, Callable[[Evaluator, Node], Value]] = {
     "prod": _series,
     "integral": _integral,
 }
+FUNCTION_NAMES = frozenset({*_SMOOTH, *_FUNCTIONS, "det"})

@@ -7,11 +7,19 @@ FUNCTIONS = {
     **{name + end: name + end for name in _TRIGONOMETRY for end in ("", "h")},
     **{start + name: inverse for name, inverse in INVERSES.items() for start in ("a", "arc")},
     **{name: name for name in ("ln", "log", "exp", "sqrt", "cbrt")},
-    **{"cosec": "csc", "cosech": "csch", "lg": "lg", "root": "sqrt"},
+    "cosec": "csc",
+    "cosech": "csch",
+    "lg": "lg",
+    "root": "sqrt",
 }
 BRACKETED_FUNCTIONS = {
     **{name: name for name in ("abs", "floor", "ceil", "min", "max", "gcd", "lcm", "binomial", "det", "sign")},
-    **{"hcf": "gcd", "gcf": "gcd", "ncr": "binomial", "factorial": "fact", "sgn": "sign", "ceiling": "ceil"},
+    "hcf": "gcd",
+    "gcf": "gcd",
+    "ncr": "binomial",
+    "factorial": "fact",
+    "sgn": "sign",
+    "ceiling": "ceil",
 }
 """Names that are also words, and are functions only before a bracket."""
 
@@ -119,7 +127,8 @@ VULGAR_FRACTIONS = "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅐⅛⅜⅝⅞⅑⅒"
 SHORT_WORDS = frozenset(
     "am an as at be by do go he hi if in is it me my no of oh ok on or so to up us we ie eg vs im mr ms dr mrs "
     "try why dry fly sky idk lhs rhs dp sf cf act ago all art bet bit box boy buy cow cry den dot few fit fix for got "
-    "him his hit hot how lot low now not opt eq eqn hcf lcm gcd gcf nth sq avg pts tv any best cent cost first".split()
+    "him his hit hot how lot low now not opt eq eqn hcf lcm gcd gcf nth "
+    "sq cu mpg avg pts tv any best cent cost first".split()
 )
 """Words that the test for a run of variables (`pq`, `abc`) would otherwise take for one."""
 NUMBER_WORDS = {
@@ -130,6 +139,11 @@ NUMBER_WORDS = {
 }
 SCALE_WORDS = {"dozen": 12, "hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9}
 PART_WORDS = {
-    **{"half": 2, "halves": 2, "quarter": 4, "twelfth": 12, "hundredth": 100, "thousandth": 1000},
+    "half": 2,
+    "halves": 2,
+    "quarter": 4,
+    "twelfth": 12,
+    "hundredth": 100,
+    "thousandth": 1000,
     **dict(zip("third fourth fifth sixth seventh eighth ninth tenth".split(), range(3, 11), strict=True)),
 }

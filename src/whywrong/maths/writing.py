@@ -2,14 +2,32 @@
 
 import re
 
-from .limits import MathsError
-from .reading import read
-from .tree import OPAQUE, Node, links
-from .units import CURRENCIES
+from whywrong.maths.limits import MathsError
+from whywrong.maths.reading import read
+from whywrong.maths.tree import OPAQUE, Node, bare, links
+from whywrong.maths.units import CURRENCIES
 
 _TIGHTNESS = {
-    **{"list": 1, "or": 2, "and": 3, "not": 4, "rel": 5, "in": 5, "ratio": 6, "rem": 6, "union": 6, "intersect": 7},
-    **{"add": 8, "neg": 9, "sub": 9, "pm": 9, "mp": 9, "mul": 10, "div": 10, "qty": 11, "mixed": 11, "pow": 13},
+    "list": 1,
+    "or": 2,
+    "and": 3,
+    "not": 4,
+    "rel": 5,
+    "in": 5,
+    "ratio": 6,
+    "rem": 6,
+    "union": 6,
+    "intersect": 7,
+    "add": 8,
+    "neg": 9,
+    "sub": 9,
+    "pm": 9,
+    "mp": 9,
+    "mul": 10,
+    "div": 10,
+    "qty": 11,
+    "mixed": 11,
+    "pow": 13,
     **dict.fromkeys(("sum", "prod", "lim", "integral", "deriv"), 9),
     "percent": 12,
 }
@@ -104,7 +122,7 @@ class _Plain:
         if op == "apply":
             return self.leaf(node.text) + self.fence("(", self.members(node), ")")
         if op in ("paren", "tuple", "interval", "set"):
-            opening, closing = node.text or ("{}" if op == "set" else "()")
+            opening, closing = tuple(node.text or ("{}" if op == "set" else "()"))
             return self.fence(opening, self.members(node), closing)
         if op == "such":
             return self.fence("{", f"{self.write(args[0])} : {self.write(args[1])}", "}")
@@ -181,8 +199,8 @@ class _Plain:
         lower, upper = [*map(self.write, node.args[1:]), "", ""][:2]
         bounds = f"_{{{lower}}}^{{{upper}}}" if upper else ""
         if node.op == "deriv":
-            return self.fraction(Node("sym", (), "d"), Node("sym", (), "d" + variable)) + self.write(
-                node.args[0], _ATOM
+            return self.fraction(Node("sym", (), "d"), Node("sym", (), "d" + variable)) + self.fence(
+                "(", self.write(bare(node.args[0])), ")"
             )
         if node.op == "integral":
             return f"∫{bounds} {body} d{variable}"

@@ -1,0 +1,26 @@
+"""Benchmarks of the shipped pipeline. Each is made of parts, and a part runs where its data set is present."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from importlib import import_module
+
+from whywrong.evaluation.datasets import Data
+from whywrong.evaluation.metrics import Figure
+
+BENCHMARKS = {
+    "answers": ("answers",),
+    "steps": ("workings", "prose"),
+    "misconceptions": ("distractors",),
+    "speed": ("speed",),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    data: Data
+    miss: Callable[[str], None] = lambda _: None
+    """Takes a description of each item that was got wrong."""
+
+
+def measure(part: str, run: Run) -> Iterator[Figure]:
+    yield from import_module(f"{__name__}.{part}").measure(run)

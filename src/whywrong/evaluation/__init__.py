@@ -1,0 +1,1 @@
+"""Data set loaders, splits and metrics, for training and benchmarks alike."""

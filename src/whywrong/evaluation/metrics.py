@@ -1,0 +1,42 @@
+"""Figures, each with its interval."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from math import sqrt
+from statistics import fmean, stdev
+
+_Z = 1.96
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    name: str
+    value: float
+    unit: str = ""
+    """`%` for a share, which is given from 0 to 1."""
+    count: int | None = None
+    """How many items it was measured on."""
+    low: float | None = None
+    high: float | None = None
+    """The ends of its 95% interval."""
+
+
+def share(name: str, outcomes: Iterable[bool]) -> list[Figure]:
+    """The share that are true, with Wilson's interval; nothing where there are no items."""
+    results = list(outcomes)
+    n = len(results)
+    if not n:
+        return []
+    p = sum(results) / n
+    centre = (p + _Z**2 / (2 * n)) / (1 + _Z**2 / n)
+    half = _Z * sqrt(p * (1 - p) / n + _Z**2 / (4 * n**2)) / (1 + _Z**2 / n)
+    return [Figure(name, p, "%", n, max(centre - half, 0), min(centre + half, 1))]
+
+
+def mean(name: str, scores: Iterable[float], unit: str = "") -> list[Figure]:
+    """The mean, with the normal interval; nothing where there are no items."""
+    values = list(scores)
+    if not values:
+        return []
+    half = _Z * stdev(values) / sqrt(len(values)) if len(values) > 1 else 0.0
+    return [Figure(name, fmean(values), unit, len(values), fmean(values) - half, fmean(values) + half)]

@@ -1,0 +1,44 @@
+"""A hint for the student that points to the error and does not give the answer away."""
+
+from whywrong.maths.comparing import stated_values
+from whywrong.maths.limits import MathsError
+from whywrong.maths.reading import read
+from whywrong.maths.tree import Node, unsigned, walk
+from whywrong.maths.units import without_units
+from whywrong.maths.values import rational
+from whywrong.misconceptions import Catalogue
+from whywrong.records import Diagnosis, Kind
+from whywrong.steps import Checked
+
+_SLIP = "Your method looks right. Check each number and sign against the line before."
+_UNEXPLAINED_STEP = "Does it say the same as what came before it? Try checking it another way."
+_UNEXPLAINED_ANSWER = "Read the question again, and check your answer another way."
+_UNFINISHED = "You are on the right track. Read the question again: what exactly does it ask you to give?"
+
+
+def hint_for(checked: Checked, diagnosis: Diagnosis | None, catalogue: Catalogue, key: Node | None) -> str:
+    step = checked.faults[0].step if checked.faults and len(checked.steps) > 1 else None
+    # The line is quoted, since its number could be taken for the answer.
+    where = "" if step is None else f'Look again at "{_clipped(checked.steps[step].text)}". '
+    if diagnosis is None:
+        return where + (_UNEXPLAINED_STEP if checked.faults else _UNEXPLAINED_ANSWER)
+    if diagnosis.kind is Kind.MISCONCEPTION and diagnosis.id in catalogue:
+        return where + next(
+            (hint for hint in catalogue[diagnosis.id].hints if not reveals(hint, key)), _UNEXPLAINED_STEP
+        )
+    return where + {Kind.SLIP: _SLIP, Kind.UNCLEAR: _UNFINISHED}.get(diagnosis.kind, _UNEXPLAINED_ANSWER)
+
+
+def _clipped(line: str) -> str:
+    return line if len(line) <= 80 else line[:77] + "..."
+
+
+def reveals(hint: str, key: Node | None) -> bool:
+    """Whether a hint's own numbers happen to include the answer."""
+    if key is None or not any(map(str.isdigit, hint)):
+        return False
+    try:
+        answers = {rational(without_units(unsigned(value))) for value in stated_values(key)} - {None}
+        return any(rational(part) in answers or part == key for piece in read(hint).pieces for part in walk(piece.tree))
+    except MathsError:
+        return True

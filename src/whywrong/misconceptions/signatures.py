@@ -1,0 +1,108 @@
+"""A line's meaning as a few floats, so that many candidate lines can be matched against the student's quickly."""
+
+from dataclasses import dataclass
+from zlib import crc32
+
+from flint import acb, fmpq
+
+from whywrong.maths.calculus import derivative
+from whywrong.maths.comparing import members, worked
+from whywrong.maths.limits import MathsError, Undecided
+from whywrong.maths.roots import roots
+from whywrong.maths.rounding import decimals, places
+from whywrong.maths.solutions import solutions
+from whywrong.maths.statements import as_statement, holds, is_statement, relations
+from whywrong.maths.tree import IMAGINARY, PLUS_MINUS, STRUCTURE, UNIT, Node, walk
+from whywrong.maths.units import dimension, without_units
+from whywrong.maths.values import Evaluator, Value, approximately
+from whywrong.questions.quantities import defined
+
+
+@dataclass(frozen=True, slots=True)
+class Signature:
+    kind: str
+    """What sort of thing it is, and for an inequality where it holds."""
+    numbers: tuple[float, ...]
+    units: object = None
+    """What it measures, where it has units."""
+
+    def matches(self, other: "Signature", tolerance: float = 0.0) -> bool:
+        if self.kind != other.kind or len(self.numbers) != len(other.numbers):
+            return False
+        if self.units != other.units and self.units and other.units:
+            return False
+        for a, b in zip(self.numbers, other.numbers, strict=True):
+            # Only a value that goes on past the places shown can have been rounded.
+            slack = tolerance if tolerance and abs(a * 1e4 - round(a * 1e4)) > 1e-6 else 0.0
+            if abs(a - b) > slack + 1e-10 * max(abs(a), abs(b)):
+                return False
+        return True
+
+
+def tolerance_of(node: Node) -> float:
+    """How far the numbers in a line may be from the values that they were rounded from."""
+    return max((0.51 * 10.0 ** -places(number) for number in decimals(node) if places(number) > 1), default=0.0)
+
+
+def _probe(name: str) -> fmpq:
+    return fmpq(crc32(name.encode()) % 911 + 1013, 719)
+
+
+def _float(value: Value) -> float:
+    centre = approximately(value.real + value.imag / 7 if type(value) is acb else value)
+    if centre.height_bits() > 1_000:
+        raise Undecided("it is too large")
+    return int(centre.p) / int(centre.q)
+
+
+def signature(node: Node, unknown: str = "", integrated_by: str = "") -> Signature | None:
+    """Call it inside `precision`. None where the line has no value that we can work out."""
+    try:
+        node = worked(defined(node))
+        if integrated_by:
+            node = derivative(node, integrated_by)
+        if not node.holds & (STRUCTURE | PLUS_MINUS):
+            return Signature(
+                "value", (_value(node),), dimension(node) if node.holds & UNIT and node.op == "qty" else None
+            )
+        if is_statement(node):
+            return _of_statement(as_statement(without_units(node)), unknown)
+        if node.op in ("tuple", "ratio", "rem", "matrix"):
+            entries = [entry for row in node.args for entry in row.args] if node.op == "matrix" else node.args
+            values = [_value(entry) for entry in entries]
+            return Signature(node.op, tuple(v / values[-1] for v in values) if node.op == "ratio" else tuple(values))
+        return Signature("value", tuple(sorted({_value(member) for member in members(node)})))
+    except (MathsError, ZeroDivisionError):
+        return None
+
+
+def _value(node: Node) -> float:
+    node = without_units(node)
+    point = {name: _probe(name) for name in node.symbols}
+    return _float(Evaluator(point, imaginary=bool(node.holds & IMAGINARY)).value(node))
+
+
+def _of_statement(statement: Node, unknown: str) -> Signature:
+    names = statement.symbols
+    if not names:
+        raise Undecided("it has no unknown")
+    conditions = relations(statement)
+    equations = all(rel.text in "=≈" for rel in conditions)
+    if len(names) > 1 and equations and any(part.op == "and" for part in walk(statement)):
+        found = solutions(statement)
+        points = sorted(tuple(_float(point[name]) for name in sorted(names)) for point in found.shared)
+        return Signature("tuple", tuple(value for point in points for value in point))
+    name = unknown if unknown in names else min(names)
+    fixed = {other: _probe(other) for other in names - {name}}
+    values = [value for rel in conditions for value in roots(rel.args[0], rel.args[1], name, fixed).values]
+    if equations:
+        return Signature("value", tuple(sorted({round(_float(value), 12) for value in values})))
+    ends = sorted(values, key=_float)
+    centres = [approximately(end) for end in ends]
+    gaps = (
+        [(a + b) / 2 for a, b in zip([centres[0] - 2, *centres], [*centres, centres[-1] + 2], strict=True)]
+        if ends
+        else []
+    )
+    truths = "".join("ft"[holds(statement, {**fixed, name: x})] for x in (*gaps, *ends))
+    return Signature(truths, tuple(map(_float, ends)))

@@ -1,0 +1,199 @@
+"""What the grammar's definitions and the catalogue's rules can call, beyond the functions of ordinary maths."""
+
+from collections import Counter
+from functools import reduce
+from typing import TypeVar
+
+from flint import fmpq
+
+from whywrong.maths.limits import Undecided
+from whywrong.maths.patterns import Procedure
+from whywrong.maths.polynomials import simplified
+from whywrong.maths.rounding import rounded, to_figures
+from whywrong.maths.tree import STRUCTURE, UNIT, Node, add, bare, decimal, decimal_places, div, mul, number, unsigned
+from whywrong.maths.units import dimension, unit_of, without_units
+from whywrong.maths.values import approximately, evaluate, rational
+from whywrong.questions.names import Names
+
+PROCEDURES: dict[str, Procedure] = {}
+_Function = TypeVar("_Function", bound=Procedure)
+
+
+def procedure(function: _Function) -> _Function:
+    """Make a function callable from a rule, under its name in camel case: `in_unit` is `inUnit`."""
+    first, *rest = function.__name__.strip("_").split("_")
+    PROCEDURES[first + "".join(map(str.capitalize, rest))] = function
+    return function
+
+
+def exact(node: Node) -> fmpq:
+    """Its value, for a procedure that applies to rationals alone."""
+    value = rational(node)
+    if value is None:
+        raise Undecided("it is not a rational number")
+    return value
+
+
+def entries(node: Node) -> list[Node]:
+    """The members of a list, a ratio or a point."""
+    node = bare(node)
+    if node.op in ("list", "and"):
+        return [entry for member in node.args for entry in (member.args if member.op == "and" else (member,))]
+    if node.op not in ("ratio", "tuple", "set"):
+        raise Undecided("it is not a list")
+    return list(node.args)
+
+
+def like(original: Node, value: fmpq) -> Node:
+    """A number in the unit that `original` has, if any."""
+    unit = unit_of(original)
+    return Node("qty", (decimal(value), unit)) if unit else decimal(value)
+
+
+@procedure
+def is_percent(node: Node) -> bool:
+    return unsigned(node).op == "percent"
+
+
+@procedure
+def is_plain(node: Node) -> bool:
+    """A number or amount that is not a percentage."""
+    return not node.symbols and not node.holds & STRUCTURE and not is_percent(node)
+
+
+@procedure
+def is_unit(node: Node) -> bool:
+    return node.op == "unit" or (node.op in ("pow", "div", "mul") and bool(is_unit(node.args[0])))
+
+
+@procedure
+def is_whole(node: Node) -> bool:
+    return (value := rational(node)) is not None and value.q == 1
+
+
+@procedure
+def has_letter(node: Node) -> bool:
+    return bool(node.symbols)
+
+
+@procedure
+def value(node: Node) -> Node:
+    """Worked out: to a decimal where that is short, otherwise to its simplest form."""
+    result = rational(node) if not node.holds & UNIT else None
+    if result is None:
+        return simplified(node)
+    return decimal(result) if (decimal_places(result) or 0) < 9 else number(result)
+
+
+@procedure
+def amount(node: Node) -> Node:
+    """The bare number in a quantity or a percentage."""
+    return bare(node).args[0] if bare(node).op == "percent" else without_units(node)
+
+
+@procedure
+def total(members: Node) -> Node:
+    return add(*entries(members))
+
+
+@procedure
+def product(members: Node) -> Node:
+    return reduce(lambda a, b: Node("mul", (a, b), "×"), entries(members))
+
+
+@procedure
+def count(members: Node) -> Node:
+    return number(len(entries(members)))
+
+
+@procedure
+def first(members: Node) -> Node:
+    return entries(members)[0]
+
+
+@procedure
+def last(members: Node) -> Node:
+    return entries(members)[-1]
+
+
+@procedure
+def sorted_(members: Node) -> Node:
+    return Node("list", tuple(sorted(entries(members), key=exact)))
+
+
+@procedure
+def middle(members: Node) -> Node:
+    values = entries(members)
+    half = len(values) // 2
+    return values[half] if len(values) % 2 else div(add(values[half - 1], values[half]), number(2))
+
+
+@procedure
+def commonest(members: Node) -> Node | None:
+    (top, most), *others = Counter(entries(members)).most_common(2)
+    return top if not others or others[0][1] < most else None
+
+
+@procedure
+def spread(function: Node) -> Node:
+    """`gcd` of a list as `gcd` of its members."""
+    return function.with_args(entries(function.args[0]))
+
+
+@procedure
+def scaled(members: Node, factor: Node) -> Node:
+    return Node("list", tuple(mul(factor, entry) for entry in entries(members)))
+
+
+@procedure
+def in_unit(quantity: Node, unit: Node) -> Node | None:
+    if not quantity.holds & UNIT or dimension(quantity) != dimension(unit):
+        return None
+    ratio = div(quantity, unit)
+    size = rational(ratio)
+    return Node("qty", (simplified(ratio) if size is None else decimal(size), unit))
+
+
+@procedure
+def nearest(node: Node, step: Node) -> Node | None:
+    size = exact(without_units(step))
+    return like(node, rounded(_bare_value(node), size)) if size > 0 else None
+
+
+@procedure
+def significant(node: Node, figures: Node) -> Node | None:
+    wanted = exact(figures)
+    return like(node, to_figures(_bare_value(node), int(wanted.p))) if wanted.q == 1 and 0 < wanted < 50 else None
+
+
+def _bare_value(node: Node) -> fmpq:
+    return approximately(evaluate(without_units(node)))
+
+
+@procedure
+def substituted(node: Node, definitions: Node) -> Node:
+    return Names().including(definitions.args).meaning(node)
+
+
+def _function_and_variable(node: Node, variable: Node | None) -> tuple[Node, str] | None:
+    body = node.args[1] if node.op == "rel" and node.text == "=" and node.args[0].op in ("sym", "apply") else node
+    names = [variable.text] if variable else ["x"] if "x" in body.symbols else sorted(body.symbols) or ["x"]
+    return (body, names[0]) if len(names) == 1 and not body.holds & STRUCTURE else None
+
+
+@procedure
+def differentiated(node: Node, variable: Node | None = None) -> Node | None:
+    found = _function_and_variable(node, variable)
+    return found and Node("deriv", (found[0],), found[1])
+
+
+@procedure
+def integrated(node: Node, *more: Node) -> Node | None:
+    """The integral: by a variable, or between two limits."""
+    if node.op == "integral":
+        return node
+    if node.op == "mul" and node.args[0].op == "mul" and node.args[0].args[1].text == "d":  # "integrate 2x dx"
+        node, more = node.args[0].args[0], more or (node.args[1],)
+    found = _function_and_variable(node, more[0] if len(more) == 1 else None)
+    bounds = tuple(bound.args[-1] if bound.op == "rel" else bound for bound in more) if len(more) == 2 else ()
+    return found and Node("integral", (found[0], *bounds), found[1])

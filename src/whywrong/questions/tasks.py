@@ -1,0 +1,87 @@
+"""What a question asks for."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from flint import fmpq
+
+from whywrong.maths.choices import Choice
+from whywrong.maths.forms import Form, Shape
+from whywrong.maths.rounding import rounded, to_figures
+from whywrong.maths.tree import Node
+from whywrong.questions.names import Names
+
+
+class Goal(Enum):
+    VALUE = auto()
+    """Work out, simplify, expand, round, convert, differentiate: find something equal to the subject."""
+    SOLVE = auto()
+    """Find the values of the unknowns for which the subject is true."""
+    UNKNOWN = auto()
+    """A word problem, or no question at all."""
+
+
+@dataclass(frozen=True, slots=True)
+class Accuracy:
+    """How an answer is to be rounded: to a multiple of `step`, or to so many significant figures."""
+
+    step: fmpq | None = None
+    figures: int = 0
+
+    def applied(self, value: fmpq) -> fmpq:
+        return to_figures(value, self.figures) if self.step is None else rounded(value, self.step)
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    text: str = ""
+    """The question, as written."""
+    reading: frozenset[Choice] = frozenset()
+    """The conventions that the question follows, such as angles in degrees. The working follows them too."""
+    goal: Goal = Goal.UNKNOWN
+    subject: Node | None = None
+    """Line 0 of the working, with its named quantities, such as `increase(80, 15%)`, as they were asked for."""
+    expected: Node | None = None
+    """The subject as plain maths, before any rounding: an expression, or the statement to solve."""
+    unknowns: tuple[str, ...] = ()
+    """The letters to solve for."""
+    names: Names = field(default_factory=Names)
+    """What the question defines."""
+    forms: tuple[Form, ...] = ()
+    accuracy: Accuracy | None = None
+    exact: bool = False
+    """Whether a rounded answer is ruled out."""
+    understood: bool = False
+    """Whether every word was accounted for. If not, the subject is trusted only because it gives the key."""
+    keys: tuple[Node, ...] = ()
+    """The plausible readings of the teacher's key."""
+    key: str = ""
+    """The teacher's key, as written."""
+    answer: Node | None = None
+    """The right answer as a person would write it: the teacher's key, or ours."""
+    agrees: bool = False
+    """Whether our own working-out gives the teacher's key."""
+    pieces: tuple[Node, ...] = ()
+    """The maths in the question."""
+    numbers: tuple[Node, ...] = ()
+    """The numbers, fractions and amounts in the question."""
+    letters: frozenset[str] = frozenset()
+    """The letters in the question and the key."""
+    words: frozenset[str] = frozenset()
+    problem: str | None = None
+    """Why the question or the key can't be used."""
+
+    @property
+    def percentage(self) -> bool:
+        """Whether the answer is a percentage, so that its sign may go without saying."""
+        return self.asks_for(Shape.PERCENTAGE) or (
+            not self.understood and not self.words.isdisjoint(("percent", "percentage"))
+        )
+
+    @property
+    def key_in_doubt(self) -> bool:
+        """Whether we understood the question, and make its answer something other than the teacher's key."""
+        return self.understood and bool(self.keys) and not self.agrees
+
+    def asks_for(self, shape: Shape) -> bool:
+        return any(form.shape is shape for form in self.forms)

@@ -1,0 +1,98 @@
+"""What the words around a piece of maths say about it: is it asserted, supposed, or denied?"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from whywrong.maths.reading import Reading
+
+_DENIES = re.compile(
+    r"\b(?:not|no|nope|false|wrong|incorrect|invalid|impossible|absurd|extraneous|cannot|doesnt|cant|isnt|dont|wont|"
+    r"too (?:big|small|high|low|large)|"
+    r"(?:reject|discard|contradict|fail|ignor|exclud|undefin|mistak|error|oops)\w*)\b|n't|✗"
+)
+_SUPPOSES = frozenset(
+    "if suppose assume assuming let let's try trying test testing case when whenever for at guess either otherwise "
+    "check checking verify verifying set setting want need where unless until given".split()
+)
+_DERIVES = frozenset(
+    "so then therefore thus hence now next and we i get got gives giving which this that means it is to the of from "
+    "by both sides side each on add adding added subtract subtracting subtracted take away minus divide dividing "
+    "divided multiply multiplying multiplied times simplify simplifying simplifies expand expanding expanded brackets "
+    "factorise factorising factor factoring collect combine combining like terms rearrange rearranging solve solving "
+    "finally answer ans final have obtain becomes note".split()
+)
+_OTHER_ARITHMETIC = re.compile(
+    r"\b(?:bases?|binary|octal|hexadecimal|mod|modulo|congruen\w+|clock|operation)\b|pmod", re.I
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Cues:
+    alone: bool = True
+    """The line has no words, or only those of a derivation: "so", "divide both sides by"."""
+    denied: bool = False
+    """It, or something near it, is said to be false."""
+    rejected: bool = False
+    """It is itself what is ruled out: "x = -1 doesn't work"."""
+    supposed: bool = False
+    """It is a case, a trial or a check."""
+    declared: bool = False
+    """It is called the answer."""
+    aside: bool = False
+    """It is a note beside the line."""
+
+
+PLAIN = Cues()
+
+
+def cues_of(reading: Reading, before: str, after: str) -> list[Cues]:
+    """The cues for each piece of a line. `before` and `after` are the prose that touches the line."""
+    pieces = reading.pieces
+    if not reading.tail and len(pieces) == 1 and not pieces[0].lead and not before and not after:
+        return [PLAIN]
+    words = [word for word in reading.words if word[0].isalpha()]
+    introduction = re.findall(r"[a-z']+", before.lower())
+    alone = _DERIVES.issuperset(words)
+    denied = bool(_DENIES.search(" ".join((*reading.words, after[:80].lower()))))
+    result = []
+    supposed = not _SUPPOSES.isdisjoint(introduction) and "solve" not in introduction and "solving" not in introduction
+    for position, piece in enumerate(pieces):
+        lead = _last_clause(piece.lead)
+        follows = _first_clause(pieces[position + 1].lead if position + 1 < len(pieces) else reading.tail)
+        carried = supposed and len(lead) == len(piece.lead)
+        supposed = carried or (not _SUPPOSES.isdisjoint(lead) and "solving" not in lead and "solve" not in lead)
+        result.append(
+            Cues(
+                alone=alone,
+                denied=denied,
+                rejected=bool(_DENIES.search(" ".join(follows)) or (not position and _DENIES.search(" ".join(lead)))),
+                supposed=supposed or follows[:1] == [":"],
+                declared=not _ANSWER.isdisjoint(
+                    (*[word for word in lead if word not in _COPULAS][-1:], *follows[: 2 if "note" in follows else 0])
+                ),
+                aside="note" in piece.lead and position > 0,
+            )
+        )
+    return result
+
+
+_ANSWER = frozenset({"answer", "answers", "ans"})
+_COPULAS = frozenset({"is", "are", "was", "be", "must", "would", "will", ":", "equals", "therefore"})
+_ENDS_CLAUSE = frozenset({".", "so", "therefore", "thus", "hence", "but", "\n"})
+
+
+def _last_clause(words: Sequence[str]) -> Sequence[str]:
+    return words[max((i + 1 for i, word in enumerate(words) if word in _ENDS_CLAUSE), default=0) :]
+
+
+def _first_clause(words: Sequence[str]) -> list[str]:
+    return list(words[: next((i for i, word in enumerate(words) if word in _ENDS_CLAUSE), len(words))])
+
+
+def uses_other_arithmetic(text: str) -> bool:
+    """Whether the text may be working in another base or to a modulus, where 7 + 8 = 3 can be true."""
+    return any(
+        match[0].lower() != "base" or re.match(r"[- ]+(?:\W*\d|two|eight)", text[match.end() :])
+        for match in _OTHER_ARITHMETIC.finditer(text)
+    )

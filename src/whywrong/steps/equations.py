@@ -1,0 +1,263 @@
+"""Equations, inequalities and systems, each judged from the student's own earlier ones."""
+
+from collections.abc import Iterator
+
+from flint import fmpq
+
+from whywrong.maths.comparing import show_point
+from whywrong.maths.equality import equal
+from whywrong.maths.limits import MathsError
+from whywrong.maths.rounding import could_be_zero, decimals, places
+from whywrong.maths.solutions import Overlap, is_multiple, overlap, solutions
+from whywrong.maths.statements import given_values, holds, relations, subject
+from whywrong.maths.tree import OPAQUE, UNKNOWN_FUNCTION, Node, decimal_places, joined, minus, relation, walk
+from whywrong.maths.values import Point, approximately, rational
+from whywrong.maths.vocabulary import TRIGONOMETRY
+from whywrong.maths.writing import to_text
+from whywrong.questions import Goal
+from whywrong.records import Status
+from whywrong.steps.cues import Cues
+from whywrong.steps.notebook import VALID, Finding, Notebook, Pending, Risk, unchecked, wrong
+
+_WINDOW = 6
+
+
+def is_equation(statement: Node) -> bool:
+    return statement.text == "=" if statement.op == "rel" else any(rel.text in "=≈" for rel in relations(statement))
+
+
+def satisfies(book: Notebook, statement: Node, point: Point) -> bool:
+    """Whether it holds at the point, allowing for the rounding of a value that has more digits than are shown."""
+    if holds(statement, point, book.imaginary):
+        return True
+    if statement.op in ("or", "and"):
+        return (any if statement.op == "or" else all)(satisfies(book, part, point) for part in statement.args)
+    return statement.text in "=≈" and _nearly_on(book, statement, point)
+
+
+def _nearly_on(book: Notebook, rel: Node, point: Point) -> bool:
+    name = subject(rel)
+    if name and book.task.accuracy and not rel.args[1].symbols and not book.imaginary:
+        if rational(given_values(rel)[0]) == book.task.accuracy.applied(approximately(point[name])):
+            return True
+    loose = decimals(rel)
+    shown = max(map(places, loose), default=0)
+    long = any(
+        type(v) is not fmpq or (decimal_places(v) or 0) > shown or decimal_places(v) is None for v in point.values()
+    )
+    loose = loose if long else loose & book.rounded
+    return bool(loose) and could_be_zero(minus(*rel.args), loose, point)
+
+
+def follows(book: Notebook, statement: Node, cues: Cues) -> Finding:
+    """Judge a statement that has letters in it, and note it for the lines to come."""
+    if book.facts and book.cases == book.facts[-1:] and is_multiple(book.facts[-1], statement) and not cues.rejected:
+        book.facts, book.cases, book.fact_step = (*book.facts[:-1], statement), (statement,), book.step
+        return VALID
+    written = statement
+    if book.facts and not statement.symbols <= (known := frozenset().union(*(fact.symbols for fact in book.facts))):
+        statement = book.names.without(known).meaning(statement)
+    if statement.holds & (OPAQUE | UNKNOWN_FUNCTION) or not statement.symbols:
+        return unchecked("It brings in something new.")
+    if cues.rejected and subject(statement):
+        book.rejected += (statement,)
+        return unchecked("It is a value that the student rules out.")
+    adjacent = book.fact_step >= 0
+    finding = _judged(book, statement, cues, adjacent)
+    book.fact_step = book.step
+    if finding.status is Status.WRONG and written is not statement:
+        return Finding(finding.status, finding.reason, finding.before, written)
+    return finding
+
+
+def _judged(book: Notebook, statement: Node, cues: Cues, adjacent: bool) -> Finding:
+    kind = is_equation(statement)
+    related = [fact for fact in reversed(book.facts) if fact.symbols == statement.symbols and is_equation(fact) == kind]
+    if not related and book.formal and book.facts and book.facts[-1].symbols == statement.symbols:
+        if not kind:
+            return unchecked("It is a condition on the answer.")
+        if book.facts[-1].op == "rel":  # Finding where the two sides of an inequality meet.
+            related = [relation(book.facts[-1].args[0], "=", book.facts[-1].args[1])]
+    results: list[tuple[Node, Overlap]] = []
+    for fact in related:
+        result = _compared(book, fact, statement)
+        if result.same:
+            _note(book, statement, cues, replaces=fact)
+            return VALID
+        results.append((fact, result))
+    if statement.op == "rel" and kind and equal(*statement.args):
+        return VALID
+    if len({name for fact in book.facts for name in fact.symbols}) > 1 and (
+        finding := _of_system(book, statement, cues)
+    ):
+        return finding
+    if not results:
+        return _premise(book, statement, cues)
+    return _changed(book, statement, cues, results, adjacent)
+
+
+def _compared(book: Notebook, fact: Node, statement: Node) -> Overlap:
+    """How the solutions differ, apart from rounding and the endless solutions of a trigonometric equation."""
+    over = book.task.unknowns if len(book.task.unknowns) == 1 else None
+    result = overlap(fact, statement, over, book.imaginary)
+    if result.same:
+        return result
+    if decimals(statement) or book.task.accuracy:
+        edges = relations(statement)
+        near = [point for point in result.lost + result.gained if any(_nearly_on(book, rel, point) for rel in edges)]
+        kept = [point for point in near if point in result.lost] if is_equation(statement) else near
+        if kept and (not result.finite or len(kept) >= len(result.gained)):
+            book.rounded |= decimals(statement)
+            lost, gained = ([p for p in points if p not in near] for points in (result.lost, result.gained))
+            result = Overlap(lost, gained if not result.finite else [], result.shared + kept, result.finite)
+    if result.shared and not result.gained and _is_periodic(fact) and fact.op == "rel":
+        result.lost = []
+    return result
+
+
+def _is_periodic(statement: Node) -> bool:
+    return any(part.text.rstrip("°") in TRIGONOMETRY and part.symbols for part in walk(statement))
+
+
+def _note(book: Notebook, statement: Node, cues: Cues, replaces: Node | None = None, new_case: bool = False) -> None:
+    if cues.supposed and subject(statement) and book.facts:
+        return
+    facts = [fact for fact in book.facts if fact is not replaces or fact in book.premises]
+    book.facts = (*(fact for fact in facts[:-_WINDOW] if fact in book.premises[:4]), *facts[-_WINDOW:], statement)
+    others = tuple(case for case in book.cases if case is not replaces)
+    keeps_others = (new_case or len(others) < len(book.cases)) and all(c.symbols == statement.symbols for c in others)
+    book.cases = (*others[-8:], statement) if keeps_others else (statement,)
+
+
+def _premise(book: Notebook, statement: Node, cues: Cues) -> Finding:
+    helper = bool(book.facts) and subject(statement) is not None and book.task.goal is Goal.SOLVE
+    if not helper and not (book.formal and book.task.goal is Goal.SOLVE):
+        book.premises = (*book.premises[-3:], statement)
+        _note(book, statement, cues)
+    return unchecked("It sets up something new, which no earlier line decides.")
+
+
+def _of_system(book: Notebook, statement: Node, cues: Cues) -> Finding | None:
+    """Judge it from several earlier equations together. None where they don't decide it."""
+    contradicted: tuple[Node, Point] | None = None
+    for system in _systems(book):
+        if not statement.symbols <= system.symbols:
+            continue
+        found = solutions(system, book.imaginary)
+        if not found.finite or not found.shared:
+            continue
+        lost = [point for point in found.shared if not satisfies(book, statement, point)]
+        if len(lost) < len(found.shared):
+            if lost and book.formal and not book.erred and not cues.supposed:
+                _hold(book, Risk.LOSES, system, statement, lost)
+            _note(book, statement, cues)
+            return VALID
+        contradicted = contradicted or (system, lost[0])
+    if (
+        contradicted is None
+        or cues.supposed
+        or cues.denied
+        or not (book.formal and cues.alone)
+        or not is_equation(statement)
+    ):
+        return None
+    system, point = contradicted
+    same_letters = [fact for fact in book.facts if fact.symbols == statement.symbols and fact not in book.premises]
+    _note(book, statement, cues)
+    reason = f"the earlier lines are true when {show_point(point)}, but {to_text(statement)} is not"
+    return wrong(reason, same_letters[-1] if same_letters else system, statement)
+
+
+def _systems(book: Notebook) -> Iterator[Node]:
+    """What the student may be reasoning from: all that was given, or their latest line with an earlier one."""
+    latest = book.facts[-1]
+    pairs = [Node("and", (latest, fact)) for fact in book.facts[-2::-1] if len(latest.symbols | fact.symbols) == 2]
+    if book.erred or not book.formal:
+        yield from pairs[:5]
+    if book.premises:
+        yield joined("and", book.premises)
+
+
+def _changed(
+    book: Notebook, statement: Node, cues: Cues, results: list[tuple[Node, Overlap]], adjacent: bool
+) -> Finding:
+    """Judge a statement whose solutions are not those of any earlier one."""
+    previous, latest = results[0]
+    strict = book.formal and not cues.supposed
+    for position, (fact, result) in enumerate(results):
+        if result.shared and not result.gained:
+            book.width = max(book.width, len(result.shared) + len(result.lost)) if result.finite else 2
+            if strict and not cues.denied:
+                _hold(book, Risk.LOSES, fact, statement, result.lost)
+            _note(
+                book,
+                statement,
+                cues,
+                replaces=None if position or fact not in book.cases else fact,
+                new_case=position > 0 or len(book.cases) > 1,
+            )
+            book.facts = book.facts if fact in book.facts else (fact, *book.facts)
+            return VALID if book.formal else unchecked("It keeps some solutions of an earlier line, and not others.")
+        if not result.lost and (result.shared or not position):
+            if strict:
+                _hold(book, Risk.ADDS, fact, statement, result.gained)
+            both = position > 0 and not is_equation(statement)  # x > 2 on one line, x < 3 on the next
+            _note(book, Node("and", (previous, statement)) if both else statement, cues)
+            return VALID if book.formal else unchecked("It has more solutions than an earlier line.")
+    several = len(statement.symbols) > 1
+    if strict and several and book.task.subject is None and len(book.facts) == 1 and statement.op == "rel":
+        _hold(book, Risk.PREMISE, previous, statement, latest.lost)
+        return _premise(book, statement, cues)
+    derived = (
+        adjacent and previous is book.facts[-1] and cues.alone and not several and latest.finite and not latest.shared
+    )
+    derived = derived and not subject(previous) and previous.op == "rel" and is_equation(statement)
+    if cues.supposed or cues.denied or not ((strict and (cues.alone or not several)) or derived):
+        return _premise(book, statement, cues)
+    book.width = max(book.width, len(latest.shared) + len(latest.lost)) if latest.finite else 1
+    another = bool(subject(statement)) and len(book.cases) < book.width and all(map(subject, book.cases))
+    _note(book, statement, cues, new_case=another)
+    if another and book.erred:
+        return unchecked("It is another case of a line that had already gone wrong.", doubt=True)
+    if another or subject(previous):
+        previous, latest = next(((f, r) for f, r in results if not subject(f) and another), results[0])
+    return _fault(previous, statement, latest.lost, latest.gained)
+
+
+def _fault(before: Node, after: Node, lost: list[Point], gained: list[Point]) -> Finding:
+    true, false, point = (before, after, lost[0]) if lost else (after, before, gained[0])
+    return wrong(f"when {show_point(point)}, {to_text(true)} is true but {to_text(false)} is not", before, after)
+
+
+def _hold(book: Notebook, risk: Risk, before: Node, after: Node, points: list[Point]) -> None:
+    finding = _fault(before, after, *(([], points) if risk is Risk.ADDS else (points, [])))
+    book.pending = (*book.pending[:20], Pending(risk, book.step, finding, tuple(points[:12])))
+
+
+def came_true(book: Notebook, pending: Pending, ending: Node) -> bool:
+    """Whether a risk was never made good by the statement that the working ends with."""
+    assert pending.finding.after is not None
+    if pending.risk is Risk.PREMISE:
+        return all(fact.symbols >= pending.finding.after.symbols for fact in book.facts)
+    try:
+        for point in pending.points:
+            if not ending.symbols.issubset(point):
+                continue
+            survives = satisfies(book, ending, point)
+            given = (
+                not book.premises
+                or book.erred
+                or all(holds(p, point, book.imaginary) for p in book.premises if p.symbols.issubset(point))
+            )
+            if survives and not given and pending.risk is Risk.ADDS:
+                return True
+            if (
+                not survives
+                and given
+                and pending.risk is Risk.LOSES
+                and not (book.rejected and book.task.subject is None)
+            ):
+                return True
+    except MathsError:
+        return False
+    return False
