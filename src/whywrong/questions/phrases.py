@@ -59,15 +59,17 @@ def grammar() -> Grammar:
     tables: dict[str, dict[str, Any]] = {
         file.name: tomllib.loads(file.read_text("utf-8")) for file in (files(__package__) / "grammar").iterdir()
     }
+    filler = frozenset(word for table in tables.values() for word in table.get("filler", "").split())
+    synonyms = {text: word for _, table in sorted(tables.items()) for text, word in table.get("synonyms", {}).items()}
     words = tables.pop("requests.toml")
     quantities = [_phrase(*text.split("->", 1)) for _, table in sorted(tables.items()) for text in table["phrases"]]
     definitions: dict[str, list[str]] = {}
     for text in (text for table in tables.values() for text in table["definitions"]):
         definitions.setdefault(text.partition("(")[0], []).append(text)
     return Grammar(
-        filler=frozenset(words["filler"].split()),
-        synonyms=re.compile("|".join(rf"(?P<s{i}>\b(?:{text})\b)" for i, text in enumerate(words["synonyms"]))),
-        spellings=tuple(words["synonyms"].values()),
+        filler=filler,
+        synonyms=re.compile("|".join(rf"(?P<s{i}>\b(?:{text})\b)" for i, text in enumerate(synonyms))),
+        spellings=tuple(synonyms.values()),
         requests=tuple(_phrase(*entry) for entry in words["requests"].items()),
         notations=words["notations"],
         # The phrase that accounts for most words is tried first, so "square root A" comes before "square A".

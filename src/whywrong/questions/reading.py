@@ -323,7 +323,7 @@ def _to_solve(task: Task, statements: list[Node], wanted: tuple[str, ...]) -> Ta
 
 def _as_derivative(asked: Node, formulas: Names) -> Node | None:
     """`dy/dx` or `f'(x)` as the derivative of the formula, still to be worked out."""
-    name = asked.text[1] if "/" in asked.text else asked.text.removesuffix("'")
+    name = asked.text[1] if asked.op == "sym" and "/" in asked.text else asked.text.removesuffix("'")
     if name == asked.text or name not in formulas or any(arg.op != "sym" for arg in asked.args):
         return None
     body = bare(formulas.meaning(sym(name)))
