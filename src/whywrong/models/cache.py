@@ -1,0 +1,50 @@
+"""The one cache folder: private to the user, keyed by content, and safe to purge."""
+
+import os
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+from tempfile import mkstemp
+
+from platformdirs import user_cache_path
+
+FOLDER_VARIABLE = "WHYWRONG_CACHE"
+_SUFFIX = ".whywrong"
+"""Marks our files, so that a purge leaves alone whatever else is in a folder that the user named."""
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get(FOLDER_VARIABLE) or user_cache_path("whywrong", appauthor=False))
+
+
+def content_key(*parts: str | bytes) -> str:
+    """A name for everything that a result depends on."""
+    digests = (sha256(part.encode(errors="surrogatepass") if isinstance(part, str) else part) for part in parts)
+    return sha256(b"".join(digest.digest() for digest in digests)).hexdigest()
+
+
+def recall(section: str, key: str) -> bytes | None:
+    try:
+        return (cache_folder() / section / f"{key}{_SUFFIX}").read_bytes()
+    except OSError:
+        return None
+
+
+def remember(section: str, key: str, data: bytes) -> None:
+    """Keep a result, whole or not at all. A folder that can't be written costs time, and is no error."""
+    folder = cache_folder() / section
+    with suppress(OSError):
+        for private in (cache_folder(), folder):
+            private.mkdir(mode=0o700, parents=True, exist_ok=True)
+        handle, partial = mkstemp(_SUFFIX, dir=folder)
+        with open(handle, "wb") as file:
+            file.write(data)
+        Path(partial).replace(folder / f"{key}{_SUFFIX}")
+
+
+def purge(section: str = "*", key: str = "*") -> int:
+    """Delete one entry, one section or everything, and say how many entries went."""
+    entries = list(cache_folder().glob(f"{section}/{key}{_SUFFIX}"))
+    for entry in entries:
+        entry.unlink(missing_ok=True)
+    return len(entries)

@@ -1,0 +1,42 @@
+import os
+
+import pytest
+
+from whywrong.models.cache import FOLDER_VARIABLE, content_key, purge, recall, remember
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+def test_what_is_remembered_is_recalled_by_section_and_key(folder):
+    remember("index", "a", b"one")
+    assert [recall("index", "a"), recall("index", "b"), recall("replies", "a")] == [b"one", None, None]
+
+
+def test_a_key_depends_on_where_its_parts_divide():
+    assert content_key("ab", "c") != content_key("a", "bc")
+    assert content_key("ab", b"c") == content_key("ab", "c")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows keeps a user's folders private by other means")
+def test_nobody_else_can_read_it(folder):
+    remember("index", "a", b"one")
+    assert [path.stat().st_mode & 0o077 for path in (folder, *folder.rglob("*"))] == [0, 0, 0]
+
+
+def test_a_purge_takes_only_our_own_files(folder):
+    remember("index", "a", b"one")
+    remember("replies", "a", b"two")
+    (folder / "index" / "notes.txt").write_text("mine")
+    assert purge("replies") == 1 and recall("index", "a") == b"one"
+    assert purge() == 1
+    assert [path.name for path in folder.rglob("*.*")] == ["notes.txt"]
+
+
+def test_a_folder_that_cannot_be_made_is_no_error(folder):
+    folder.write_text("a file is in the way")
+    remember("index", "a", b"one")
+    assert recall("index", "a") is None
