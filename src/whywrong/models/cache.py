@@ -37,7 +37,7 @@ def remember(section: str, key: str, data: bytes) -> None:
         for private in (cache_folder(), folder):
             private.mkdir(mode=0o700, parents=True, exist_ok=True)
         handle, partial = mkstemp(_SUFFIX, dir=folder)
-        with open(handle, "wb") as file:
+        with os.fdopen(handle, "wb") as file:
             file.write(data)
         Path(partial).replace(folder / f"{key}{_SUFFIX}")
 
