@@ -116,6 +116,47 @@ class Diagnosis:
 
 
 @dataclass(frozen=True, slots=True)
+class GradedItem:
+    """One item of a rubric, as it stands for one response."""
+
+    id: str
+    """Its name in the rubric."""
+    text: str
+    """What it says."""
+    points: float
+    """What it adds where it applies. A deduction is negative."""
+    applies: bool | None
+    """None while it is open: nothing could decide it, so a person must."""
+    step: int | None
+    """1-based index of the step that decided it, where one did."""
+    reason: str
+    """Why it applies, does not, or is open."""
+    source: Source | None
+    """What decided it; None while it is open."""
+
+
+@dataclass(frozen=True, slots=True)
+class Grade:
+    """What a response is worth by its rubric."""
+
+    score: float
+    """Exact where `low` equals `high`. Otherwise it is provisional: an estimate between them."""
+    out_of: float
+    """Full marks."""
+    items: tuple[GradedItem, ...]
+    """In the rubric's order."""
+    low: float
+    """The score if every open item goes against the student."""
+    high: float
+    """The score if every open item goes their way."""
+
+    @property
+    def settled(self) -> bool:
+        """Whether every item is decided."""
+        return all(item.applies is not None for item in self.items)
+
+
+@dataclass(frozen=True, slots=True)
 class Marking:
     """Everything that we say about one response."""
 
@@ -139,7 +180,7 @@ class Marking:
     """The candidate that we assert, where one is sure enough."""
     hint: str | None = None
     """Text for the student that does not give the answer away."""
-    grade: None = None
+    grade: Grade | None = None
     """The score by rubric; null without one."""
     needs_review: bool = False
     """True where a person should look."""
