@@ -40,6 +40,8 @@ class Grammar:
     notations: dict[str, str]
     quantities: tuple[Phrase, ...]
     definitions: dict[str, list[str]]
+    forms: dict[str, str]
+    """The form that a named quantity asks for, by the name of its Shape."""
 
 
 def _phrase(text: str, meaning: str) -> Phrase:
@@ -75,6 +77,7 @@ def grammar() -> Grammar:
         # The phrase that accounts for most words is tried first, so "square root A" comes before "square A".
         quantities=tuple(sorted(quantities, key=lambda phrase: -len(phrase.needs))),
         definitions=definitions,
+        forms={name: shape for table in tables.values() for name, shape in table.get("forms", {}).items()},
     )
 
 

@@ -62,6 +62,14 @@ def is_plain(node: Node) -> bool:
 
 
 @procedure
+def is_number(node: Node) -> bool:
+    """One number, with no calculation in it: whole, decimal, fractional or mixed."""
+    node = unsigned(node)
+    is_fraction = node.op == "div" and node.text == "/" and all(unsigned(part).op == "num" for part in node.args)
+    return is_fraction or node.op in ("num", "mixed")
+
+
+@procedure
 def is_unit(node: Node) -> bool:
     return node.op == "unit" or (node.op in ("pow", "div", "mul") and bool(is_unit(node.args[0])))
 
