@@ -8,7 +8,7 @@ from whywrong.maths.choices import Choice
 from whywrong.maths.limits import MathsError, Unreadable
 from whywrong.maths.reading import read_tree
 from whywrong.maths.statements import FLIPPED, as_statement, holds
-from whywrong.maths.tree import ONE, VARIABLE, Node, add, bare, walk
+from whywrong.maths.tree import ONE, VARIABLE, Node, add, bare, unsigned, walk
 
 Bindings = dict[str, Node]
 Procedure = Callable[..., Node | bool | None]
@@ -16,6 +16,8 @@ Procedure = Callable[..., Node | bool | None]
 
 _LETTERS = frozenset("xyz")
 _SIGN = "="
+_EQUATION = "≈"
+_SPELLED = {"mixed": ("mixed", ""), "partOf": ("mul", "of")}
 _MAX_TERMS = 8
 
 
@@ -27,16 +29,25 @@ class Rewrite:
 
 
 def template(text: str) -> Node:
-    return read_tree(text, Choice.PATTERN)
+    return _spelled_out(read_tree(text, Choice.PATTERN))
+
+
+def _spelled_out(node: Node) -> Node:
+    """`mixed(a, b/c)` and `partOf(A, B)` as the trees that a pattern has no other way to write."""
+    args = tuple(map(_spelled_out, node.args))
+    if node.op == "call" and node.text in _SPELLED:
+        op, text = _SPELLED[node.text]
+        return Node(op, args, text)
+    return node.with_args(args) if args else node
 
 
 def read_rewrite(text: str) -> Rewrite:
     """Raises Unreadable, with the cause, where the text is not a rewrite."""
-    rule, _, conditions = text.partition(" if ")
+    rule, _, conditions = text.replace("==", _EQUATION).partition(" if ")
     pattern, arrow, result = rule.partition("->")
     if not arrow:
         raise Unreadable('it has no "->" between the pattern and the result')
-    tests = template(conditions) if conditions else Node("list")
+    tests = template(conditions.replace("not ", "¬")) if conditions else Node("list")
     rewrite = Rewrite(bare(template(pattern)), template(result), tests.args if tests.op == "list" else (tests,))
     if unknown := (rewrite.result.symbols | tests.symbols) - rewrite.pattern.symbols:
         raise Unreadable(f"{min(unknown)} is not in its pattern")
@@ -64,8 +75,10 @@ def matches(pattern: Node, node: Node, loose: bool = False) -> list[tuple[Bindin
         fits = pattern.op == node.op or pattern.op == "sym" or (pattern.op, node.op) == ("neg", "sub")
         return [(bindings, (), ()) for bindings in matcher.match(pattern, node, {})] if fits else []
     terms, count = node.args[:_MAX_TERMS], len(pattern.args)
-    # Like terms are gathered from anywhere, but arithmetic is done on neighbours.
-    places = [p for p in combinations(range(len(terms)), count) if node.holds & VARIABLE or p[-1] - p[0] < count]
+    # Like terms are gathered from anywhere, but arithmetic is done on neighbours, and starts with a sign only once.
+    places = list(combinations(range(len(terms)), count))
+    if not node.holds & VARIABLE:
+        places = [p for p in places if p[-1] - p[0] < count and not (p[0] and pattern.args[0].op == "neg")]
     return [
         (bindings, node.args[: place[0]], [term for i, term in enumerate(node.args) if i > place[0] and i not in place])
         for place in places
@@ -89,6 +102,21 @@ def signed(term: Node) -> Node:
     return negated(term.args[0]) if term.op == "neg" and term.args[0].op in ("mul", "div") else term
 
 
+def split_term(term: Node) -> tuple[Node, Node]:
+    """The number at the front of a term, and the rest: `3xy` as 3 and xy, `-x` as -1 and x."""
+    if term.op in ("neg", "sub"):
+        coefficient, rest = split_term(term.args[0])
+        return negated(coefficient), rest
+    if term.op == "mul":
+        front, back = term.args
+        if unsigned(front).op == "num":
+            return front, back
+        if front.op in ("mul", "neg"):
+            coefficient, rest = split_term(front)
+            return coefficient, term.with_args((rest, back))
+    return ONE, term
+
+
 class _Matcher:
     def __init__(self, loose: bool) -> None:
         self.loose = loose
@@ -108,7 +136,7 @@ class _Matcher:
             return self.each(pattern.args, (node, ONE), bindings)
         if op == "div":
             node = signed(node)
-            if node.op != "div" or (pattern.text == "/" and node.text != "/"):
+            if node.op != "div" or not _is_division_like(pattern, node):
                 return []
         elif op == "neg":
             return self.match(pattern.args[0], node.args[0], bindings) if node.op in ("neg", "sub") else []
@@ -147,13 +175,13 @@ class _Matcher:
     def product(self, pattern: Node, node: Node, bindings: Bindings) -> list[Bindings]:
         first, second = pattern.args
         found = []
-        if node.op == "mul":
+        if node.op == "mul" and (pattern.text != "of" or node.text == "of"):
             found = self.each(pattern.args, node.args, bindings)
             if not pattern.text:
                 found += self.each(pattern.args, node.args[::-1], bindings)
-        if not found and not pattern.text and _is_number_name(first) and second.op != "paren" and node.holds & VARIABLE:
-            coefficient, rest = (Node("neg", (ONE,)), node.args[0]) if node.op == "neg" else (ONE, node)
-            return self.each(pattern.args, (coefficient, rest), bindings)
+        if not found and not pattern.text and _is_number_name(first) and second.op != "paren":
+            if node.holds & VARIABLE or (node.args[0] if node.op == "neg" else node).op == "call":
+                return self.each(pattern.args, split_term(node), bindings)
         return found
 
     def terms(self, patterns: Sequence[Node], terms: Sequence[Node], bindings: Bindings) -> list[Bindings]:
@@ -194,7 +222,7 @@ class _Matcher:
             return []
         if len(node.args) > 2:
             return self.each(pattern.args, node.args, {**bindings, _SIGN: node})
-        if pattern.text != "=" and node.text not in "<≤>≥":
+        if pattern.text != "=" and node.text not in ("=≈" if pattern.text == _EQUATION else "<≤>≥"):
             return []
         found = []
         for left, sign, right in (
@@ -217,6 +245,13 @@ def _is_any_name(pattern: Node) -> bool:
     return pattern.op == "sym" and pattern.text[0].isupper()
 
 
+def _is_division_like(pattern: Node, node: Node) -> bool:
+    """`/` matches only a fraction. `÷` matches any division, but `a ÷ b` leaves a plain fraction such as 3/4 alone."""
+    if pattern.text == "/" or node.text != "/":
+        return pattern.text in (node.text, "÷")
+    return not (all(map(_is_number_name, pattern.args)) and all(arg.op == "num" for arg in node.args))
+
+
 class _DoesNotApply(Exception):
     pass
 
@@ -235,7 +270,9 @@ def fill(result: Node, bindings: Mapping[str, Node], procedures: Mapping[str, Pr
             raise _DoesNotApply
         return value
     text = result.text
-    if op == "rel" and _SIGN in bindings and len(text) == len(bindings[_SIGN].text):
+    if text == _EQUATION:
+        text = "="
+    elif op == "rel" and _SIGN in bindings and len(text) == len(bindings[_SIGN].text):
         kept = bindings[_SIGN].text
         text = " ".join(FLIPPED[sign] for sign in kept.split()) if ">" in text else kept
     elif op in ("deriv", "integral"):
@@ -256,6 +293,8 @@ def _as_term(term: Node) -> Node:
 
 
 def _is_met(condition: Node, bindings: Bindings, procedures: Mapping[str, Procedure]) -> bool:
+    if condition.op == "not":
+        return not _is_met(condition.args[0], bindings, procedures)
     plain = {name: node for name, node in bindings.items() if name != _SIGN}
     if condition.op == "call" and condition.text in procedures:
         return bool(procedures[condition.text](*(fill(arg, plain, procedures) for arg in condition.args)))

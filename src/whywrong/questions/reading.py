@@ -348,8 +348,10 @@ def _to_evaluate(task: Task, subject: Node, statements: list[Node], requests: _R
     for node in walk(subject):
         if node.text == "convert":
             forms.append(Form(Shape.UNIT, unit=node.args[1]))
-        elif node.text in ("asPercentage", "percentageOf", "percentageChange"):
-            forms.append(Form(Shape.PERCENTAGE))
+        elif node.op == "call" and node.text in grammar().forms:
+            forms.append(Form(Shape[grammar().forms[node.text]]))
+    if task.asks_for(Shape.SIMPLEST) and not subject.symbols and all(part.text != "sqrt" for part in walk(subject)):
+        subject = call("asSimplest", subject)
     for form in task.forms:
         if form.shape in _WRAPPED:
             subject = call("as" + form.shape.name.title().replace("_", ""), subject)

@@ -3,7 +3,7 @@
 from flint import fmpq
 
 from whywrong.maths.calculus import with_calculus_done
-from whywrong.maths.patterns import negated, signed
+from whywrong.maths.patterns import negated, signed, split_term
 from whywrong.maths.polynomials import factorised, simplified
 from whywrong.maths.statements import FLIPPED
 from whywrong.maths.tree import STRUCTURE, UNIT, Node, add, bare, mul, number, relation, unsigned, walk
@@ -68,16 +68,13 @@ def times_each(factor: Node, terms: Node) -> Node:
 @procedure
 def divided_through(statement: Node) -> Node | None:
     """`3x = 12` as `x = 12 ÷ 3`, turning an inequality round if the divisor is negative."""
-    for (left, right), sign in (
-        (statement.args[:2], statement.text),
-        (statement.args[1::-1], FLIPPED.get(statement.text, "")),
-    ):
-        term = signed(left)
-        if sign and term.op == "mul" and (size := rational(term.args[0])) and not right.symbols & term.symbols:
-            return relation(
-                bare(term.args[1]), sign if size > 0 else FLIPPED[sign], Node("div", (right, term.args[0]), "÷")
-            )
-    return None
+    term, other = signed(statement.args[0]), statement.args[1]
+    coefficient, rest = split_term(term)
+    size = rational(coefficient)
+    if not size or size == 1 or not rest.symbols or other.symbols & rest.symbols:
+        return None
+    sign = statement.text if size > 0 else FLIPPED[statement.text]
+    return relation(bare(rest), sign, Node("div", (other, coefficient), "÷"))
 
 
 @procedure
@@ -85,11 +82,6 @@ def lowest(a: Node, b: Node) -> Node | None:
     """The lowest common multiple of two whole numbers."""
     first, second = exact(a), exact(b)
     return number(fmpq(first.p.lcm(second.p))) if first.q == second.q == 1 and first and second else None
-
-
-@procedure
-def is_relation(node: Node) -> bool:
-    return node.op == "rel"
 
 
 @procedure
