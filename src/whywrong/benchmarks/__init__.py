@@ -9,7 +9,8 @@ from whywrong.evaluation.metrics import Figure
 
 BENCHMARKS = {
     "answers": ("answers",),
-    "steps": ("workings", "prose"),
+    "steps": ("workings", "prose", "word_problems"),
+    "classes": ("classes",),
     "misconceptions": ("distractors",),
     "speed": ("speed",),
 }

@@ -22,6 +22,7 @@ class Choice(StrEnum):
     BULLET = "the line starts with a bullet or its number"
     NOT_BULLET = "the line starts with maths"
     SUBSCRIPT = "a digit after a letter is a subscript"
+    APART = "a space separates two equations"
     SPELLED = "numbers are spelled out"
     SLASH = "a slash divides by more, or less, of what follows"
     REACH = "a power, root or function covers all that follows"

@@ -14,6 +14,7 @@ from whywrong.maths.limits import MathsError, OutOfWork, Undecided, Undefined, U
 from whywrong.maths.matrices import with_matrices_done
 from whywrong.maths.reading import alternatives, read, whole
 from whywrong.maths.solutions import overlap
+from whywrong.maths.spelling import respelled
 from whywrong.maths.statements import (
     as_statement,
     given_values,
@@ -24,6 +25,7 @@ from whywrong.maths.statements import (
     relations,
     subject,
 )
+from whywrong.maths.symbolic import with_limits_done
 from whywrong.maths.tree import (
     CALCULUS,
     IMAGINARY,
@@ -93,6 +95,7 @@ def compare(key: str, answer: str, forms: Iterable[Form] = ()) -> Comparison:
 
 
 def _compare(key: str, answer: str, forms: tuple[Form, ...]) -> Comparison:
+    key, answer = respelled(key), respelled(answer)
     usual = read(key), read(answer)
     found: Difference | MathsError | None = None
     for taken in (frozenset(), *alternatives((usual[0].open | usual[1].open) - DOUBTFUL)):
@@ -138,8 +141,10 @@ def difference(key: Node, answer: Node) -> Difference | None:
         return _of_remainders(key, answer)
     if key.op == answer.op == "ratio" and len(key.args) == len(answer.args):
         a, b = key.args, answer.args
+        if any(part.text[:1] == "0" and part.text.isdigit() for part in (*a, *b)):  # 13:05 is a time of day.
+            return _in_order(a, b)
         proportional = _in_order([mul(part, b[-1]) for part in a], [mul(part, a[-1]) for part in b]) is None
-        return None if proportional and rational(b[-1]) != 0 else Difference({}, note="the ratios are different")
+        return None if proportional else Difference({}, note="the ratios are different")
     ordered = [side for side in (key, answer) if side.op in ("tuple", "matrix")]
     if key.op == answer.op == "matrix":
         return _in_order(key.args, answer.args)
@@ -155,7 +160,7 @@ def worked(node: Node) -> Node:
     """Without outer brackets, and with derivatives and matrix arithmetic carried out."""
     node = bare(node)
     if node.holds & CALCULUS:
-        node = with_calculus_done(node)
+        node = with_calculus_done(with_limits_done(node))
     return with_matrices_done(node) if node.holds & STRUCTURE and _has_grid(node) else node
 
 

@@ -31,6 +31,8 @@ class Shape(StrEnum):
     MIXED = "a mixed number"
     DECIMAL = "a decimal"
     PERCENTAGE = "a percentage"
+    ONE_TO_N = "in the form 1 : n"
+    N_TO_ONE = "in the form n : 1"
     STANDARD = "in standard form"
     PLACES = "given to {} decimal places"
     FIGURES = "given to {} significant figures"
@@ -235,4 +237,6 @@ _TESTS: dict[Shape, Callable[[Node], bool]] = {
     Shape.DECIMAL: lambda node: node.op == "num" and "e" not in node.text,
     Shape.PERCENTAGE: lambda node: node.op == "percent" and _is_number(unsigned(node.args[0])),
     Shape.STANDARD: _is_standard,
+    Shape.ONE_TO_N: lambda node: node.op == "ratio" and node.args[0].text == "1",
+    Shape.N_TO_ONE: lambda node: node.op == "ratio" and node.args[-1].text == "1",
 }

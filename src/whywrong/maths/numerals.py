@@ -14,8 +14,11 @@ _PARTS = re.compile(r"(\d*)(?:\.(\d*)(?:\((\d+)\))?)?(…)?(?:e([+-]?\d+))?")
 _REPEATING = re.compile(r"(\d*?)(?:(\d)\2{2,}|(\d{2,6}?)\3+)")
 
 
-def separate(raw: str, in_brackets: bool, chooser: Chooser) -> list[str]:
-    """A run of digits, points and commas as one plain numeral, or as several where the commas make a list."""
+def separate(raw: str, lists: bool, chooser: Chooser) -> list[str]:
+    """A run of digits, points and commas as one plain numeral, or as several where the commas make a list.
+
+    `lists` says that a lone comma here usually separates numbers, as it does in brackets.
+    """
     commas, points = raw.count(","), raw.count(".")
     if _GROUPED_BY_POINTS.fullmatch(raw) and (points > 1 or commas or chooser.takes(Choice.THOUSANDS)):
         return [raw.replace(".", "").replace(",", ".")]
@@ -26,7 +29,7 @@ def separate(raw: str, in_brackets: bool, chooser: Chooser) -> list[str]:
     lone_comma = commas == 1 and not points
     if _GROUPED.fullmatch(raw):
         return [raw.replace(",", "." if lone_comma and chooser.takes(Choice.THOUSANDS) else "")]
-    if lone_comma and (not in_brackets or chooser.takes(Choice.DECIMAL_COMMA)):
+    if lone_comma and (not lists or chooser.takes(Choice.DECIMAL_COMMA)):
         return [raw.replace(",", ".")]
     return raw.split(",")
 

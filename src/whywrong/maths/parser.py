@@ -341,6 +341,8 @@ class _Parser:
         if following.kind == "(" and self.is_function(name):
             self.take()
             inner = self.enclosed(")")
+            if self.next.kind == "_":  # f(x)_max
+                return self.node("sym", (), start, f"{name}_{self.subscript()}")
             return self.node("apply", inner.args if inner.op == "list" else (inner,), start, name)
         return self.node("sym", (), start, name)
 
@@ -369,7 +371,7 @@ class _Parser:
             self.expect(")")
         ends = opening.kind + self.take().kind
         if inner.op == "list":
-            rows = [member.args for member in inner.args if member.op in ("tuple", "interval")]
+            rows = [member.args for member in inner.args if member.op == "tuple" or member.text == "[]"]
             if ends == "[]" and len(rows) == len(inner.args):
                 return self.grid(rows, opening.start)
             if len(inner.args) == 2 and ends != "()":
@@ -383,7 +385,7 @@ class _Parser:
             return self.node(
                 "bar", (inner, *bounds), opening.start, min(inner.symbols, key=lambda s: s != "x", default="x")
             )
-        return inner if inner.op == "matrix" else self.node("paren", (inner,), opening.start)
+        return inner if inner.op == "matrix" else self.node("paren", (inner,), opening.start, ends.strip("()"))
 
     def braced(self, opening: Token) -> Node:
         closing = "}" if opening.kind == "{" else "set}"
@@ -431,7 +433,7 @@ class _Parser:
         """The argument in `sin 2x cos x`: the product up to the next function."""
         inner = self.expression(_FRACTION)
         while self.next.kind in ("sym", "const", "frac") and self.binding(inner) and self.next.gap < 2:
-            if self.next.gap and inner.holds & VARIABLE:
+            if self.next.gap and inner.holds & VARIABLE and self.tokens[self.position - 1].text.isascii():
                 break
             inner = self.juxtaposed(inner)
         if self.next.kind == "/" and not self.next.gap and any(part.text == "π" for part in walk(inner)):

@@ -23,6 +23,7 @@ _BETWEEN: dict[tuple[str, ...], tuple[str, str]] = {
     ("or",): ("or", "or"),
     ("and",): ("and", "and"),
 }
+_PLACES = {"tens": "10"} | {word + s: str(size) for word, size in SCALE_WORDS.items() if size > 12 for s in ("", "s")}
 _POWERS = {"squared": "2", "cubed": "3"}
 CONNECTIVES = frozenset(
     "so then therefore thus hence if because since but which that when while where is are was were be means gives "
@@ -112,8 +113,15 @@ def _suffix(word: Token, last: Token) -> list[Token]:
         return [_as(word, "^", "^"), _as(word, "num", _POWERS[word.text])]
     if word.text == "percent":
         return [_as(word, "%", "%")]
-    if word.text in SCALE_WORDS and word.text != "dozen" and re.fullmatch(r"\d{0,20}\.?\d{1,20}", last.text):
-        return [_as(word, "scale", str(SCALE_WORDS[word.text]))]
+    if not re.fullmatch(r"\d{0,20}\.?\d{1,20}", last.text):
+        return []
+    if word.text in _PLACES:
+        return [_as(word, "scale", _PLACES[word.text])]
+    if word.text.endswith(("ths", "thirds")) and word.text[:-1] in PART_WORDS:
+        return [
+            Token("/", "/", word.start, word.start, 0),
+            Token("num", str(PART_WORDS[word.text[:-1]]), word.start, word.end, 0),
+        ]
     return []
 
 

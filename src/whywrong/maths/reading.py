@@ -69,7 +69,7 @@ def read(text: str, taken: frozenset[Choice] = frozenset()) -> Reading:
     spend(3 * len(tokens))
     pieces: list[Piece] = []
     lead: list[str] = []
-    for words, run in _runs(tokens):
+    for words, run in _runs(tokens, chooser):
         lead += words
         if piece := _piece(run, tuple(lead), chooser):
             pieces.append(piece)
@@ -114,7 +114,7 @@ def read_tree(text: str, *taken: Choice) -> Node:
     return whole(read(text, frozenset(taken)))
 
 
-def _runs(tokens: list[Token]) -> Iterator[tuple[list[str], list[Token]]]:
+def _runs(tokens: list[Token], chooser: Chooser) -> Iterator[tuple[list[str], list[Token]]]:
     """Each run of maths tokens, with the words before it."""
     words: list[str] = []
     run: list[Token] = []
@@ -129,15 +129,25 @@ def _runs(tokens: list[Token]) -> Iterator[tuple[list[str], list[Token]]]:
                 words, run, depth = [], [], 0
             words.append(token.text)
             continue
-        if token.gap > 1 and depth <= (kind == "(") and kind in _BEGINS_ANEW and run and run[-1].kind in OPERAND_ENDS:
-            yield words, run
-            words, run = ["\t"], []
+        if token.gap and kind in _BEGINS_ANEW and run and run[-1].kind in OPERAND_ENDS and depth <= (kind == "("):
+            if token.gap > 1 or _starts_equation(run, tokens[position : position + 12], chooser):
+                yield words, run
+                words, run = ["\t"], []
         if kind == "scale":
             scaled = decimal(value_of(run[-1].text) * int(token.text))
             run[-1:] = [run[-1]._replace(text=scaled.text, end=token.end), token._replace(kind="label")]
         else:
             run.append(token)
     yield words, run
+
+
+def _starts_equation(run: list[Token], rest: list[Token], chooser: Chooser) -> bool:
+    """Whether one space is all that parts two equations, as in `3x=15 x=5`."""
+    kinds = [token.kind for token in rest]
+    if run[-1].kind != "num" or "rel" not in kinds or kinds[1] == "/" or not any(token.kind == "rel" for token in run):
+        return False
+    tight = not rest[1].gap and not run[-1].gap and kinds[0] == "sym"
+    return "word" not in kinds[: kinds.index("rel")] and tight != chooser.takes(Choice.APART)
 
 
 _SOMETIMES_BREAKS = frozenset({":", "arrow", "!"})
@@ -188,7 +198,7 @@ def _trimmed(tokens: list[Token], kinds: set[str]) -> list[Token]:
     first, last = 0, len(tokens) - 1
     while first <= last:
         head, foot = tokens[first].kind, tokens[last].kind
-        if (foot in _LOOSE_ENDS and not (foot == "'" and last and tokens[last - 1].kind == "sym")) or foot in (
+        if (foot in _LOOSE_ENDS and not (foot == "'" and last and tokens[last - 1].kind in ("sym", "'"))) or foot in (
             "(",
             "[",
         ):

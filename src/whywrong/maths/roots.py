@@ -28,7 +28,7 @@ _BREAKS_AT_ZERO = frozenset({"abs", "sqrt", "root", "ln", "log", "sign", "floor"
 class Roots:
     values: list[Value]
     complete: bool
-    """False where they were found by scanning, so that others may exist."""
+    """False where the equation is periodic, so that they go on past the range that was scanned."""
 
 
 def roots(left: Node, right: Node, variable: str, fixed: Mapping[str, fmpq], imaginary: bool = False) -> Roots:
@@ -51,7 +51,11 @@ def roots(left: Node, right: Node, variable: str, fixed: Mapping[str, fmpq], ima
         return Roots([], complete=True)
     if imaginary:
         raise Undecided("we can't solve it over the complex numbers")
-    return Roots(_by_scanning(minus(left, right), variable, fixed), complete=not top)
+    return Roots(_by_scanning(minus(left, right), variable, fixed), complete=not is_periodic(minus(left, right)))
+
+
+def is_periodic(node: Node) -> bool:
+    return any(part.op == "call" and part.text.rstrip("°") in TRIGONOMETRY and part.symbols for part in walk(node))
 
 
 def _resultant(a: Polynomial, b: Polynomial, index: int) -> Polynomial:

@@ -155,7 +155,7 @@ def _along(
     values: list[Value] = []
     for condition in conditions:
         found = roots(condition.args[0], condition.args[1], name, fixed, imaginary)
-        result.finite &= found.complete
+        result.finite &= found.complete or any(rel.text in "<≤>≥" for rel in conditions)
         values += found.values
     edges = [] if imaginary else breakpoints(conditions, name, fixed)
     gaps = [_ANYWHERE]

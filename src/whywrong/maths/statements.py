@@ -68,7 +68,7 @@ def as_statement(node: Node) -> Node:
     if op == "or":
         return joined("or", parts)
     subjects = [subject(part) for part in parts]
-    if all(subjects) and len(set(subjects)) < len(parts):
+    if all(subjects) and len(set(subjects)) < len(parts) and all(len(part.symbols) == 1 for part in parts):
         return _solutions_listed(parts, subjects)
     one_sided = all(part.op == "rel" and part.text in "<≤>≥" and len(part.symbols) == 1 for part in parts)
     # "x < 1, x > 4" can only mean either; "x > 1, x < 4" means both.
@@ -132,6 +132,8 @@ def membership(element: Node, region: Node) -> Node:
         return Node("or" if op == "union" else "and", tuple(membership(element, part) for part in args))
     if op == "such":
         return substitute(as_statement(args[1]), {args[0].text: element})
+    if op == "set" and len(args) == 1 and is_statement(args[0]) and len(args[0].symbols) == 1:  # {x < 4}
+        return substitute(as_statement(args[0]), dict.fromkeys(args[0].symbols, element))
     if op == "set":
         return joined("or", [as_statement(relation(element, "=", member)) for member in args] or [NEVER])
     if op == "const" and is_region(region):

@@ -39,14 +39,15 @@ _TOKEN = re.compile(
    |(?P<letters>[A-Za-zÀ-ÖØ-öø-ɏµ]+(?:['’](?:s|t|m|d|ve|re|ll)\b)?)
    |(?P<degree>(?:\^\s*(?:\\circ|\{{\s*\\circ\s*\}})|[°º])(?:\ ?(?:\\(?:mathrm|text)\{{)?(?P<scale>[CF])\b\}}?)?)
    |(?P<bold_number>\\(?:mathbf|boldsymbol)\{{[0-9][0-9 .,]*\}})
-   |(?P<ignored>\\(?:color|textcolor|hspace|phantom|label|tag)\*?\{{[^{{}}]*\}}|\\(?:left|right)\.)
+   |(?P<ignored>\\(?:color|textcolor|hspace|phantom|label|tag)\*?\{{[^{{}}]*\}}|\\(?:left|right)\.|<<[^<>]*>>)
    |(?P<environment>\\(?P<side>begin|end)\{{(?P<name>[A-Za-z]+)\*?\}}(?:\s*\{{[lcr| ]+\}})?)
-   |(?P<reals>\\mathbb\ ?\{{?R\}}?)
+   |(?P<numbers>\\mathbb\ ?(?:\{{[RZNQC]\}}|[RZNQC])(?:\^\{{?[+*]\}}?)?)
+   |(?P<figure>(?:\\angle|∠|\\triangle|△)\s*(?P<corners>[A-Z]{{1,3}})(?![A-Za-z]))
    |\\(?P<wrapper>{"|".join(known.TEXT_COMMANDS | known.STYLE_COMMANDS)})\s*\{{
    |(?P<edge>\$\$|\\[()\[\]])
    |(?P<blank>(?:\\?_){{2,}}|\[\ ?\](?!\s*$))
    |(?P<script>[{"".join(known.SUPERSCRIPTS)}]+|[{"".join(known.SUBSCRIPTS)}]+)
-   |(?P<sign>\\[A-Za-z]+|\\.|\.\.\.+|\*\*(?![0-9(-])|(?<![\w)])\*\*|{_SIGNS}|[\s\S])
+   |(?P<sign>\\[A-Za-z]+|\\\\(?:\[\d\w+\])?|=(?=<<)|\\.|\.\.\.+|\*\*(?![0-9(-])|(?<![\w)])\*\*|{_SIGNS}|[\s\S])
    |\Z)""",
     re.VERBOSE,
 )
@@ -110,7 +111,8 @@ class _Lexer:
         if raw.isdigit() and not suffix:
             self.emit("num", raw, start, end)
             return
-        numerals = separate(re.sub(r"[^0-9.,]", "", raw), self.brackets > 0 and ";" not in self.text, self.chooser)
+        lists = (self.brackets > 0 and ";" not in self.text) or (self.in_maths and "{" not in raw)
+        numerals = separate(re.sub(r"[^0-9.,]", "", raw), lists, self.chooser)
         stop = match.end("number")
         for numeral in numerals[:-1]:
             self.emit("num", numeral, start, start + len(numeral))
@@ -135,8 +137,8 @@ class _Lexer:
             self.brackets += 1
         elif sign in ")]" or sign == r"\}":
             self.brackets = max(self.brackets - 1, 0)
-        elif sign in ("&", r"\\", "\n", "$", "?", "**", "!=", "+-"):
-            self.contextual(sign, start, end)
+        elif sign[:2] in ("&", r"\\", "\n", "$", "?", "**", "!=", "+-"):
+            self.contextual(sign[:2], start, end)
             return
         if meaning := known.SYMBOLS.get(sign):
             self.emit(*meaning, start, end)
@@ -222,8 +224,12 @@ class _Lexer:
             self.emit("num", re.sub(r"[^0-9.]", "", text), start, end)
         elif match["environment"]:
             self.environment(match["side"], match["name"], start, end)
-        elif match["reals"]:
-            self.emit("const", "ℝ", start, end)
+        elif match["numbers"]:
+            self.emit(
+                "const", "ℝ" if "R" in text and "^" not in text else re.sub(r"mathbb|[\\{} ]", "", text), start, end
+            )
+        elif match["figure"]:
+            self.emit("sym", ("△" if "△" in text or "tri" in text else "∠") + match["corners"], start, end)
         elif match["blank"]:
             self.emit("sym", known.BOX, start, end)
 
@@ -360,7 +366,7 @@ class _Lexer:
         elif self.in_maths and not any(brace in known.TEXT_COMMANDS for brace in self.braces):
             self.variable(letter, start, end)
         elif (
-            (letter in "aAI" and previous not in OPERATORS and (self.gap or previous != "num"))
+            (letter in "aAI" and previous not in OPERATORS and previous != "fn" and (self.gap or previous != "num"))
             or (letter == "i" and previous in ("word", "break"))
         ) and re.match(r" (?!(?:is|and|or|in|by|equals|must|to|of)\b|x \d)[A-Za-z]{2}| [$£\d]", rest):
             self.emit("word", letter.lower(), start, end)

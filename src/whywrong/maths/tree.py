@@ -34,6 +34,7 @@ CALCULUS: Final = 16
 STRUCTURE: Final = 32
 IMAGINARY: Final = 64
 UNKNOWN_FUNCTION: Final = 128
+LETTERS: Final = VARIABLE | UNKNOWN_FUNCTION
 
 STATEMENTS: Final = frozenset({"rel", "and", "or", "not", "in"})
 BINDERS: Final = frozenset({"bar", "sum", "prod", "lim", "integral"})

@@ -20,6 +20,8 @@ from whywrong.records import Kind
 _WORK = 150_000
 # Of wrong lines: the shares that come from one of our rules, from two of them, and from something else.
 _ONE_RULE, _TWO_RULES, _NO_RULE = 0.55, 0.04, 0.41
+_NOT_A_SLIP = 0.5
+"""Half of the near misses that no rule explains are the very slips that we look for."""
 _ENOUGH = 3.0
 """Odds at which one misconception has explained a line, so that pairs need not be searched."""
 
@@ -69,7 +71,9 @@ def _explain(task: Task, search: Search, before: Node, after: Node) -> list[Expl
     coincidence = _NO_RULE * chance(search.right, target, has_letters)
     found = _reproduced(task, search, search.single, _ONE_RULE / coincidence, after, target, only_form)
     if not only_form and (slip := find_slip(before, after, (*search.lines, written(task, defined(before))))):
-        found.append(Explanation(slip.id, NAMES[slip.id], Kind.SLIP, slip.chance / coincidence, slip.evidence))
+        found.append(
+            Explanation(slip.id, NAMES[slip.id], Kind.SLIP, slip.chance / (coincidence * _NOT_A_SLIP), slip.evidence)
+        )
     if not only_form and all(
         explanation.odds < _ENOUGH and explanation.kind is not Kind.MISCONCEPTION for explanation in found
     ):

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate
 
 from whywrong.maths.patterns import Rewrite, apply, matches, read_rewrite
 from whywrong.maths.tree import Node
 from whywrong.misconceptions.procedures import PROCEDURES
+from whywrong.questions.phrases import grammar
 
 _MAX_RESULTS = 4
 _SHAPE_DEPTH = 7
@@ -26,10 +28,7 @@ class Rulebook:
     def __init__(self, rules: Iterable[tuple[str, str]]) -> None:
         self._unread: dict[str, list[tuple[str, str]]] = {}
         for id, text in rules:
-            name = text.partition("(")[0]
-            self._unread.setdefault(name if name.isalpha() and len(name) > 2 and name[:2].islower() else "", []).append(
-                (id, text)
-            )
+            self._unread.setdefault(_function_of(text), []).append((id, text))
         self._rewrites = lru_cache(maxsize=None)(self._read)
         self._by_shape: dict[object, list[tuple[str, Rewrite]]] = {}
         self._at = lru_cache(maxsize=4_096)(self._changes_at)
@@ -42,7 +41,7 @@ class Rulebook:
         shape = _shape(node, _SHAPE_DEPTH)
         fitting = self._by_shape.get(shape)
         if fitting is None:
-            named = self._rewrites(node.text.rstrip("°")) if node.op == "call" else []
+            named = self._rewrites(node.text) if node.op == "call" else []
             fitting = [rule for rule in (*named, *self._rewrites("")) if matches(rule[1].pattern, node, loose=True)]
             if len(self._by_shape) > 20_000:
                 self._by_shape.clear()
@@ -64,7 +63,15 @@ class Rulebook:
         for position, arg in enumerate(node.args):
             if arg.args and node.op != "mixed":
                 for change, result in self.changes(arg):
-                    yield change, node.with_args((*node.args[:position], result, *node.args[position + 1 :]))
+                    spliced = result.args if node.op == "add" == result.op and not result.text else (result,)
+                    yield change, node.with_args((*node.args[:position], *spliced, *node.args[position + 1 :]))
+
+
+def _function_of(rule: str) -> str:
+    """The named quantity that a rule's whole pattern is, if it is one."""
+    name, _, rest = rule.partition("->")[0].strip().partition("(")
+    depths = list(accumulate((char == "(") - (char == ")") for char in rest))
+    return name if name in grammar().definitions and -1 not in depths[:-1] else ""
 
 
 def _shape(node: Node, depth: int) -> object:

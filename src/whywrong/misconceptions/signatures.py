@@ -15,6 +15,7 @@ from whywrong.maths.statements import as_statement, holds, is_statement, relatio
 from whywrong.maths.tree import IMAGINARY, PLUS_MINUS, STRUCTURE, UNIT, Node, walk
 from whywrong.maths.units import dimension, without_units
 from whywrong.maths.values import Evaluator, Value, approximately
+from whywrong.questions.keys import number_in
 from whywrong.questions.quantities import defined
 
 
@@ -70,13 +71,17 @@ def signature(node: Node, unknown: str = "", integrated_by: str = "") -> Signatu
         if node.op in ("tuple", "ratio", "rem", "matrix"):
             entries = [entry for row in node.args for entry in row.args] if node.op == "matrix" else node.args
             values = [_value(entry) for entry in entries]
-            return Signature(node.op, tuple(v / values[-1] for v in values) if node.op == "ratio" else tuple(values))
+            return Signature(
+                node.op, tuple(v / values[-1] for v in values) if node.op == "ratio" and values[-1] else tuple(values)
+            )
         return Signature("value", tuple(sorted({_value(member) for member in members(node)})))
     except (MathsError, ZeroDivisionError):
         return None
 
 
 def _value(node: Node) -> float:
+    if node.op == "add" and node.text == "compound":  # 2 h 20 min is 140, in its last unit.
+        node = number_in(node, node.args[-1].args[1])
     node = without_units(node)
     point = {name: _probe(name) for name in node.symbols}
     return _float(Evaluator(point, imaginary=bool(node.holds & IMAGINARY)).value(node))

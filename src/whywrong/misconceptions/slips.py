@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from flint import fmpq
-
 from whywrong.maths.tree import Node, bare, unsigned, walk
 from whywrong.maths.writing import to_text
 
@@ -17,6 +15,10 @@ NAMES = {
     SIGN: "Drops or changes a sign",
 }
 
+_OUT_BY_ONE, _CLOSE, _ONE_DIGIT = 0.06, 0.04, 0.012
+_UNWRITTEN_STEP = 0.55
+"""A slip is a guess about one operation. It is a poorer one for each further operation that is not shown."""
+
 
 @dataclass(frozen=True, slots=True)
 class Slip:
@@ -28,53 +30,57 @@ class Slip:
 
 def find_slip(before: Node, after: Node, right_lines: Iterable[Node]) -> Slip | None:
     """The likeliest slip that turns `before`, or a line that rightly follows from it, into `after`."""
-    operands = [node.value for node in walk(before) if node.op == "num" and node.value is not None]
+    numbers = [node for node in walk(before) if node.op == "num"]
+    hidden = max(len(numbers) - sum(node.op == "num" for node in walk(after)) - 1, 0)
     slips = []
     for line in (before, *right_lines):
         changed = _differences(line, after)
-        if len(changed) != 1:
-            continue
-        right, written = changed[0]
-        a, b = unsigned(right), unsigned(written)
-        if a.op == b.op == "num" and a.value != b.value and a.value is not None and b.value is not None:
-            copied = line is before or (a.value in operands and line.size > 3)
-            if chance := _nearness(a.text, b.text, abs(a.value - b.value), [] if copied else operands):
-                how = "was copied as" if copied else "was worked out as"
-                evidence = f"The step is right except that {a.text} {how} {b.text}."
-                slips.append(Slip(MISCOPIED if copied else MISCALCULATED, evidence, chance))
-        elif a == b:
-            evidence = f"The step is right except that {to_text(right)} became {to_text(written)}."
-            slips.append(Slip(SIGN, evidence, 0.03 if line is before else 0.015))
+        if len(changed) == 1 and (slip := _slip(*changed[0], numbers, copying=line is before, within=line.size > 3)):
+            slips.append(Slip(slip.id, slip.evidence, slip.chance * _UNWRITTEN_STEP**hidden))
     return max(slips, key=lambda slip: slip.chance, default=None)
+
+
+def _slip(right: Node, written: Node, numbers: list[Node], copying: bool, within: bool) -> Slip | None:
+    a, b = unsigned(right), unsigned(written)
+    if a == b:
+        evidence = f"The step is right except that {to_text(right)} became {to_text(written)}."
+        return Slip(SIGN, evidence, _CLOSE if copying else _ONE_DIGIT)
+    if a.op != "num" or b.op != "num" or (a is right) != (b is written):
+        return None
+    copied = copying or (within and a in numbers)
+    chance = _nearness(a, b, numbers if not copied and len(numbers) == 2 else [])
+    evidence = f"The step is right except that {a.text} was {'copied' if copied else 'worked out'} as {b.text}."
+    return Slip(MISCOPIED if copied else MISCALCULATED, evidence, chance) if chance else None
 
 
 def _differences(right: Node, written: Node) -> list[tuple[Node, Node]]:
     right, written = bare(right), bare(written)
-    if right == written:
+    if right == written or (right.op == written.op == "num" and right.value == written.value):
         return []
+    if written.op != "rel" and right.op == "rel" and right.text == "=" and right.args[0].op == "sym":
+        return _differences(right.args[1], written)
     alike = right.op == written.op and len(right.args) == len(written.args) > 0
     if not alike or (right.text != written.text and right.op not in ("mul", "div")):
-        return [] if right.op == written.op == "num" and right.value == written.value else [(right, written)]
-    return [pair for a, b in zip(right.args, written.args, strict=True) for pair in _differences(a, b)]
+        return [(right, written)]
+    pairs = [pair for a, b in zip(right.args, written.args, strict=True) for pair in _differences(a, b)]
+    if right.op == "or" and len(right.args) == 2 and len(pairs) > 1:
+        swapped = [pair for a, b in zip(right.args[::-1], written.args, strict=True) for pair in _differences(a, b)]
+        return min(pairs, swapped, key=len)
+    return pairs
 
 
-def _nearness(right: str, written: str, gap: fmpq, operands: list[fmpq]) -> float:
+def _nearness(right: Node, written: Node, operands: list[Node]) -> float:
     """The chance of this particular wrong number, or 0 where no common slip gives it."""
-    same_length = len(right) == len(written)
-    changed = [i for i in range(len(right)) if right[i] != written[i]] if same_length else []
-    if gap in (1, 2) or (
-        len(changed) == 1
-        and right[changed[0]].isdigit()
-        and written[changed[0]].isdigit()
-        and abs(int(right[changed[0]]) - int(written[changed[0]])) == 1
-    ):
-        return 0.03 if gap != 2 else 0.02
-    swapped = (
-        len(changed) == 2
-        and changed[1] == changed[0] + 1
-        and sorted(right) == sorted(written)
-        and "." not in right[changed[0] : changed[1] + 1]
-    )
-    if swapped or (gap in operands and gap <= 12 and len(right) > 1):  # The next line of the times table.
-        return 0.02
-    return 0.008 if len(changed) == 1 else 0.0
+    if right.value is None or written.value is None:
+        return 0.0
+    gap = abs(right.value - written.value)
+    a, b = right.text, written.text
+    changed = [(x, y) for x, y in zip(a, b, strict=True) if x != y] if len(a) == len(b) else []
+    digits = all((x + y).isdigit() for x, y in changed)
+    if gap == 1 or (digits and len(changed) == 1 and abs(int(changed[0][0]) - int(changed[0][1])) == 1):
+        return _OUT_BY_ONE
+    swapped = digits and len(changed) == 2 and sorted(a) == sorted(b) and changed[0][0] + changed[1][0] in a
+    next_in_table = gap <= 12 and len(a) > 1 and any(operand.value == gap for operand in operands)
+    if gap == 2 or swapped or next_in_table:
+        return _CLOSE
+    return _ONE_DIGIT if digits and len(changed) == 1 else 0.0

@@ -1,11 +1,12 @@
 """Finding the final answer in a working."""
 
 import re
+from dataclasses import dataclass
 
 from whywrong.maths.equality import equal
 from whywrong.maths.reading import Piece
 from whywrong.maths.statements import given_values, is_statement, subject
-from whywrong.maths.tree import Node, bare, joined
+from whywrong.maths.tree import Node, joined
 from whywrong.questions import Goal
 from whywrong.steps.cues import Cues
 from whywrong.steps.links import is_single
@@ -14,67 +15,93 @@ from whywrong.steps.notebook import Notebook
 _MARKED = re.compile(r"\\boxed|####")
 
 
-def note_endings(book: Notebook, line: str, pieces: list[tuple[Piece, Node, Cues]]) -> None:
+@dataclass(frozen=True, slots=True)
+class Claim:
+    piece: Piece
+    tree: Node
+    cues: Cues
+
+
+def note_endings(book: Notebook, line: str, claims: list[Claim]) -> None:
     """Remember what in this line would be the answer, if the working ended here."""
-    usable = [(p, tree, c) for p, tree, c in pieces if not c.aside and not c.rejected and tree.op != "words"]
-    declared = [
-        entry for entry in usable if entry[2].declared or _MARKED.search(line, max(entry[0].start - 9, 0), entry[0].end)
-    ]
-    if not declared and book.final is not None:
-        checking = any(word.startswith(("check", "verif")) for piece, _, _ in pieces for word in piece.lead)
-        if (
-            checking
-            or book.declared
-            or (book.task.goal is Goal.SOLVE and book.cases and not _mentions_letters(book, usable))
-        ):
-            return
+    usable = [claim for claim in claims if _could_be_answer(claim)]
     if not usable:
         return
+    if len(claims) == 1 and claims[0].cues.alone and "\\" not in line and "#" not in line:
+        declared = usable if usable[0].cues.declared else []
+    else:
+        usable = _before_reasons(usable)
+        declared = [
+            c for c in usable if c.cues.declared or _MARKED.search(line, max(c.piece.start - 9, 0), c.piece.end)
+        ]
+    if not declared and book.final is not None and (book.declared or _is_check(book, usable)):
+        return
     usable = declared[-1:] or usable
-    results = [tree for _, tree, _ in usable if not is_single(tree) or tree not in book.task.numbers] or [usable[-1][1]]
+    # "She pays £6 for the 3 pens" ends with a number from the question.
+    results = [c.tree for c in usable if len(usable) == 1 or c.tree not in book.task.numbers] or [usable[-1].tree]
     calculations = [tree for tree in results if is_statement(tree)]
-    chosen = results[-1]
-    if calculations and not usable[-1][2].alone and "so" not in usable[-1][0].lead:
-        chosen = calculations[-1]
+    concludes = usable[-1].cues.alone or "so" in usable[-1].piece.lead
+    chosen = calculations[-1] if calculations and not concludes else results[-1]
     book.final, book.final_step, book.declared = chosen, book.step, bool(declared)
     book.rivals = tuple(tree for tree in results if tree is not chosen and (is_single(tree) or is_single(chosen)))
+    book.results = (*book.results[-6:], *results)
 
 
-def _mentions_letters(book: Notebook, usable: list[tuple[Piece, Node, Cues]]) -> bool:
-    """Whether a line in solving is about the unknowns, or is a lone value; not a check or a side calculation."""
-    for _, tree, cues in usable:
-        if is_statement(tree) and not tree.symbols.isdisjoint(book.task.unknowns) and not cues.supposed:
-            return True
-    solved = all(map(subject, book.cases))
-    return not solved and any(not tree.symbols and cues.alone for _, tree, cues in usable)
+def _could_be_answer(claim: Claim) -> bool:
+    fragment = claim.piece.governed and not is_statement(claim.tree)
+    return not (claim.cues.aside or claim.cues.rejected or fragment or claim.tree.op == "words")
+
+
+def _before_reasons(claims: list[Claim]) -> list[Claim]:
+    """In "42 because 6 × 5 = 30 and ...", what comes first is the answer."""
+    for position, claim in enumerate(claims):
+        if position and claim.piece.lead[-1:] == ("because",):
+            stated = claims[position - 1].tree
+            confirmed = any(c.tree.op == "rel" and c.tree.args[-1] == stated for c in claims[position:])
+            return claims[:position] if not confirmed and position == 1 and not claims[0].piece.lead else claims
+    return claims
+
+
+def _is_check(book: Notebook, claims: list[Claim]) -> bool:
+    """Whether a line checks an answer already given, or is rough work beside it."""
+    if any(word.startswith(("check", "verif")) for claim in claims for word in claim.piece.lead):
+        return True
+    if book.task.goal is Goal.SOLVE and book.cases:
+        unknowns = book.task.unknowns
+        if any(
+            is_statement(c.tree) and not c.tree.symbols.isdisjoint(unknowns) and not c.cues.supposed for c in claims
+        ):
+            return False
+        return all(map(subject, book.cases)) or all(claim.tree.symbols for claim in claims)
+    # 225 + 278 = 503, after 503 - 278 = 225
+    tree = claims[-1].tree
+    undone = tree.op == "rel" and tree.args[-1] in book.task.numbers and book.main in tree.args[0].args
+    return undone and book.detour is not None
 
 
 def final_answer(book: Notebook) -> Node | None:
     """What the working ends with, with the solutions of separate cases and letters gathered."""
-    final = book.final
-    if final is None or not is_statement(final) or not book.cases or book.declared:
+    final, task = book.final, book.task
+    if final is None or not is_statement(final) or not final.symbols or not book.cases or book.declared:
         return final
-    wanted = set(book.task.unknowns) or (
-        book.task.keys[0].symbols if book.task.keys and is_statement(book.task.keys[0]) else set()
-    )
-    if len(wanted) > 1 and not (bare(final).op != "rel" and final.symbols >= wanted):
-        values = {name: fact for fact in book.facts if (name := subject(fact)) in wanted and fact.symbols == {name}}
-        return joined("and", list(values.values())) if len(values) > 1 else final
-    if final.symbols and final.symbols != book.cases[-1].symbols:
-        solved = [fact for fact in book.facts if subject(fact) in wanted]
-        return solved[-1] if solved else final
+    wanted = set(task.unknowns) or (task.keys[0].symbols if task.keys and is_statement(task.keys[0]) else set())
+    if len(wanted) > 1 and final.symbols < wanted:
+        values = _latest_values(book, wanted)
+        return joined("and", values) if len(values) > 1 else final
+    if final.symbols != book.cases[-1].symbols:
+        return next((fact for fact in reversed(book.facts) if subject(fact) in wanted), final)
     parts = [part for case in book.cases for part in (case.args if case.op == "or" and subject(case) else (case,))]
     kept = [part for part in parts if not any(_gives_same(part, gone) for gone in book.rejected)]
-    return (
-        joined("or", kept)
-        if kept and (len(book.cases) > 1 or len(kept) < len(parts) or book.task.goal is Goal.SOLVE)
-        else final
+    gathered = len(book.cases) > 1 or len(kept) < len(parts) or task.goal is Goal.SOLVE
+    return joined("or", kept) if kept and gathered else final
+
+
+def _latest_values(book: Notebook, wanted: set[str] | frozenset[str]) -> list[Node]:
+    return list(
+        {name: fact for fact in book.facts if (name := subject(fact)) in wanted and len(fact.symbols) == 1}.values()
     )
 
 
 def _gives_same(statement: Node, other: Node) -> bool:
-    return (
-        bool(subject(statement))
-        and subject(statement) == subject(other)
-        and equal(given_values(statement)[0], given_values(other)[0])
-    )
+    name = subject(statement)
+    return name is not None and name == subject(other) and equal(given_values(statement)[0], given_values(other)[0])

@@ -6,15 +6,15 @@ from flint import fmpq
 
 from whywrong.maths.comparing import show_point
 from whywrong.maths.equality import equal
-from whywrong.maths.limits import MathsError
+from whywrong.maths.roots import is_periodic
 from whywrong.maths.rounding import could_be_zero, decimals, places
 from whywrong.maths.solutions import Overlap, is_multiple, overlap, solutions
 from whywrong.maths.statements import given_values, holds, relations, subject
 from whywrong.maths.tree import OPAQUE, UNKNOWN_FUNCTION, Node, decimal_places, joined, minus, relation, walk
 from whywrong.maths.values import Point, approximately, rational
-from whywrong.maths.vocabulary import TRIGONOMETRY
 from whywrong.maths.writing import to_text
 from whywrong.questions import Goal
+from whywrong.questions.names import defined_name
 from whywrong.records import Status
 from whywrong.steps.cues import Cues
 from whywrong.steps.notebook import VALID, Finding, Notebook, Pending, Risk, unchecked, wrong
@@ -110,13 +110,17 @@ def _compared(book: Notebook, fact: Node, statement: Node) -> Overlap:
             book.rounded |= decimals(statement)
             lost, gained = ([p for p in points if p not in near] for points in (result.lost, result.gained))
             result = Overlap(lost, gained if not result.finite else [], result.shared + kept, result.finite)
-    if result.shared and not result.gained and _is_periodic(fact) and fact.op == "rel":
+    endless = result.shared and not result.gained and is_periodic(fact) and fact.op == "rel"
+    if endless or takes_positive_root(statement, result):
         result.lost = []
     return result
 
 
-def _is_periodic(statement: Node) -> bool:
-    return any(part.text.rstrip("°") in TRIGONOMETRY and part.symbols for part in walk(statement))
+def takes_positive_root(formula: Node, result: Overlap) -> bool:
+    """Whether a formula such as r = √(A/π) differs from the last only where a letter is negative."""
+    rooted = len(formula.symbols) > 1 and any(part.text == "sqrt" for part in walk(formula))
+    differences = (min(map(approximately, point.values())) for point in result.lost + result.gained)
+    return rooted and bool(result.shared) and all(least < 0 for least in differences)
 
 
 def _note(book: Notebook, statement: Node, cues: Cues, replaces: Node | None = None, new_case: bool = False) -> None:
@@ -150,7 +154,7 @@ def _of_system(book: Notebook, statement: Node, cues: Cues) -> Finding | None:
         if len(lost) < len(found.shared):
             if lost and book.formal and not book.erred and not cues.supposed:
                 _hold(book, Risk.LOSES, system, statement, lost)
-            _note(book, statement, cues)
+            _note(book, statement, cues, new_case=bool(lost))
             return VALID
         contradicted = contradicted or (system, lost[0])
     if (
@@ -234,30 +238,11 @@ def _hold(book: Notebook, risk: Risk, before: Node, after: Node, points: list[Po
     book.pending = (*book.pending[:20], Pending(risk, book.step, finding, tuple(points[:12])))
 
 
-def came_true(book: Notebook, pending: Pending, ending: Node) -> bool:
-    """Whether a risk was never made good by the statement that the working ends with."""
-    assert pending.finding.after is not None
-    if pending.risk is Risk.PREMISE:
-        return all(fact.symbols >= pending.finding.after.symbols for fact in book.facts)
-    try:
-        for point in pending.points:
-            if not ending.symbols.issubset(point):
-                continue
-            survives = satisfies(book, ending, point)
-            given = (
-                not book.premises
-                or book.erred
-                or all(holds(p, point, book.imaginary) for p in book.premises if p.symbols.issubset(point))
-            )
-            if survives and not given and pending.risk is Risk.ADDS:
-                return True
-            if (
-                not survives
-                and given
-                and pending.risk is Risk.LOSES
-                and not (book.rejected and book.task.subject is None)
-            ):
-                return True
-    except MathsError:
-        return False
-    return False
+def restate(book: Notebook, statement: Node) -> None:
+    """Let `x = 12/3 = 4` stand as `x = 4` from here on."""
+    old = book.facts[-1] if book.facts and book.fact_step >= 0 else None
+    if old and old.symbols == statement.symbols and not (book.task.subject and old in book.premises):
+        book.facts = (*book.facts[:-1], statement)
+        book.cases = tuple(statement if case is old else case for case in book.cases)
+    if defined_name(statement) and statement.args[0].text in book.names:
+        book.names = book.names.including([statement])

@@ -1,28 +1,35 @@
 """Chains of expressions that should each equal what the question asks about."""
 
-from itertools import combinations
+from dataclasses import replace
+from itertools import combinations, product
 
 from whywrong.maths.calculus import derivative
 from whywrong.maths.comparing import arbitrary_constant, worked
 from whywrong.maths.equality import equal
+from whywrong.maths.forms import Shape
 from whywrong.maths.limits import MathsError
+from whywrong.maths.reading import Piece
 from whywrong.maths.rounding import could_be_zero, is_rounding
 from whywrong.maths.tree import (
     CALCULUS,
+    LETTERS,
     OPAQUE,
     STRUCTURE,
     UNKNOWN_FUNCTION,
-    VARIABLE,
     Node,
     add,
     bare,
+    links,
     minus,
+    mul,
+    relation,
     unsigned,
     walk,
 )
 from whywrong.maths.units import without_units
 from whywrong.maths.values import approximately, evaluate, rational
 from whywrong.maths.writing import to_text
+from whywrong.questions.names import defined_name, is_derivative
 from whywrong.questions.quantities import defined, is_quantity
 from whywrong.records import Status
 from whywrong.steps.cues import PLAIN, Cues
@@ -30,126 +37,220 @@ from whywrong.steps.links import closed_link, differs, is_single
 from whywrong.steps.notebook import VALID, Finding, Notebook, Pending, Risk, unchecked, wrong
 
 _MAX_PARTS = 40
+_ELSEWHERE = unchecked("It may use a fact from elsewhere.", doubt=True)
 
 
 def identity(book: Notebook, left: Node, right: Node, cues: Cues = PLAIN, last: bool = True) -> Finding:
     """Judge the claim that two expressions are equal, given what the letters stand for."""
-    a, b = defined(left), right
-    if (a.holds | b.holds) & (VARIABLE | UNKNOWN_FUNCTION):
-        a, b = _up_to_constant(book, a, b)
-        found = differs(a, b)
+    asked = defined(left)
+    a, b = asked, right
+    if (a.holds | b.holds) & LETTERS:
+        found = differs(*_up_to_constant(book, a, b))
         if found is None:
             return VALID
-        meanings = book.names.meaning(a), book.names.meaning(b)
-        if meanings != (a, b):
-            a, b = _up_to_constant(book, *meanings)
-            found = differs(a, b) if a.symbols or b.symbols else None
-            if not found and (a.symbols or b.symbols):
+        a, b = book.names.meaning(a), book.names.meaning(b)
+        if (a.holds | b.holds) & LETTERS:
+            if (a, b) != (asked, right):
+                found = differs(*_up_to_constant(book, a, b))
+            if found is None:
                 return VALID
-        if (a.holds | b.holds) & UNKNOWN_FUNCTION or (
-            book.task.text and not (a.symbols | b.symbols) <= book.task.letters | {"C", "c"}
-        ):
-            return unchecked("It uses a letter that has no meaning yet.", doubt=True)
-        if found:
-            return wrong(found.describe(to_text(defined(left)), to_text(right)), left, right)
+            strangers = (a.symbols | b.symbols) - book.task.letters - {"C", "c"}
+            if (a.holds | b.holds) & UNKNOWN_FUNCTION or (book.task.text and strangers):
+                return unchecked("It uses a letter that has no meaning yet.", doubt=True)
+            return wrong(found.describe(to_text(asked), to_text(right)), left, right)
     finding = closed_link(book, a, b, "=", cues, loose=False, last=last)
-    return Finding(finding.status, finding.reason, left if a is not left and not left.symbols else a, b, finding.doubt)
+    return replace(finding, before=left) if finding.status is Status.WRONG and a is asked else finding
 
 
 def _up_to_constant(book: Notebook, left: Node, right: Node) -> tuple[Node, Node]:
-    """Their derivatives, where the task is to integrate and both are antiderivatives."""
+    """Their derivatives, where the task is to integrate and they are antiderivatives."""
     expected = book.task.expected
-    if expected is None or expected.op != "integral" or len(expected.args) > 1:
-        return left, right
-    if any(side.holds & CALCULUS or arbitrary_constant(side) for side in (left, right)):
+    integrating = expected is not None and expected.op == "integral" and len(expected.args) == 1
+    if expected and integrating and any(side.holds & CALCULUS or arbitrary_constant(side) for side in (left, right)):
         return derivative(worked(left), expected.text), derivative(worked(right), expected.text)
     return left, right
 
 
+def identities(book: Notebook, piece: Piece, chain: Node, cues: Cues, known: int = 0) -> list[Finding]:
+    """Judge each link of a chain as a claim that its two sides are equal."""
+    findings = []
+    for left, sign, right in links(chain)[known:]:
+        last = right is chain.args[-1]
+        if (left.holds | right.holds) & OPAQUE:
+            continue
+        if (left.holds | right.holds) & LETTERS:
+            finding = identity(book, left, right, cues, last)
+            finding = _ELSEWHERE if finding.status is Status.WRONG and not book.formal else finding
+        else:
+            finding = closed_link(book, left, right, sign, cues, piece.labelled, last)
+        if finding.status is not Status.VALID and _gives_the_answer(book, left, right):
+            finding = VALID
+        elif finding.status is Status.WRONG and piece.governed and (left is chain.args[0] or last):
+            finding = unchecked("The words beside it change its meaning.", doubt=True)
+        findings.append(finding)
+        if book.main is not None and book.formal and (not book.detour or (last and is_main(book, right))):
+            _rejoin(book, right)
+    value = rational(without_units(chain.args[-1]))
+    if value is not None:
+        book.amounts = (*book.amounts[:6], *book.amounts[6:][-6:], value)
+    return findings
+
+
+def _gives_the_answer(book: Notebook, left: Node, right: Node) -> bool:
+    """`x² = 2x` for "the derivative of x² is 2x": what the question acts on, then the result."""
+    asked = book.task.subject
+    if asked is None or book.main is None or not (is_quantity(asked) or asked.op in ("deriv", "integral")):
+        return False
+    operands = [operand for operand in asked.args if not operand.holds & STRUCTURE]
+    return any(equal(operand, left) for operand in operands) and is_main(book, right)
+
+
+def chain_of_values(book: Notebook, piece: Piece, chain: Node, cues: Cues, known: int) -> list[Finding]:
+    """A chain with letters, in work on an expression."""
+    first, second = chain.args[:2]
+    variables = book.task.expected.symbols if book.task.expected else book.main.symbols if book.main else frozenset()
+    if first.op in ("sym", "apply", "words") and first.text not in variables:
+        return _named_chain(book, piece, chain, cues, known)
+    start_chain(book, first, cues, bare_line=False)
+    about_the_question = not book.detour or is_part(book, first)
+    findings = identities(book, piece, chain, cues, known)
+    # To factorise, a student may well solve x² + 5x + 6 = 0.
+    solving = chain.args[-1].text == "0" or first.op == "sym" or (book.detour and not second.symbols)
+    if not book.names.meaning(first).symbols or (about_the_question and not solving):
+        return findings
+    beside = unchecked("It is an equation beside the calculation.")
+    return [beside if f.status is Status.WRONG and f.before and f.before.symbols else f for f in findings]
+
+
+def _named_chain(book: Notebook, piece: Piece, chain: Node, cues: Cues, known: int) -> list[Finding]:
+    """`A = 5 + 2 = 7` or `dy/dx = 2x`."""
+    name, value = chain.args[:2]
+    book.head = name
+    findings = []
+    if not known:
+        pair = relation(name, "=", value)
+        findings = [definition(book, pair, cues)] if defined_name(pair) else []
+        if findings and findings[0].status is Status.WRONG and findings[0].before is book.main:
+            _rejoin(book, value)
+        elif start_chain(book, value, cues, bare_line=False) is VALID and findings[:1] != [VALID]:
+            findings = [finding for finding in findings if finding.status is Status.WRONG] or [VALID]
+    findings += identities(book, piece, chain, cues, known=1)
+    if name.text not in book.task.names and not is_derivative(name.text):
+        book.names = book.names.including([relation(name, "=", chain.args[-1])])
+    return findings
+
+
+def definition(book: Notebook, statement: Node, cues: Cues) -> Finding:
+    """`u = 3x`: a new name, or a claim about one that already has a meaning."""
+    name, value = statement.args
+    finding = unchecked("It names something new.")
+    meaning = book.names.meaning(name)
+    if book.formal and meaning != name and not cues.supposed:
+        asked = is_derivative(name.text) and book.main is not None and is_main(book, meaning)
+        finding = identity(book, book.main if book.main and asked else meaning, value, cues)
+        if finding.status is Status.WRONG and meaning.symbols and not is_derivative(name.text):
+            finding = VALID if is_main(book, value) else unchecked("It gives a name a new meaning.")
+    if name.text not in book.task.names and not (is_derivative(name.text) and finding is VALID):
+        book.names = book.names.including([statement])
+    return finding
+
+
 def is_main(book: Notebook, node: Node) -> bool:
     """Whether it equals the expression being worked on, as it last stood or as the question has it."""
-    targets = [book.main] if book.main is book.task.subject or not book.erred else [book.main, book.task.subject]
-    return any(target is not None and _same(book, target, node) for target in targets)
+    targets = (book.main, book.task.subject) if book.erred else (book.main,)
+    return any(target is not None and _same(book, target, node) for target in targets) or _is_rounded_answer(book, node)
 
 
 def _same(book: Notebook, target: Node, node: Node) -> bool:
     try:
-        target = defined(target)
-        if target.op == "integral" and len(target.args) == 1:
-            return equal(target.args[0], derivative(worked(book.names.meaning(node)), target.text))
-        if not differs(book.names.meaning(target), book.names.meaning(node)):
-            return True
-        exact = book.task.expected
-        if exact is None or (exact.holds | node.holds) & (STRUCTURE | VARIABLE):
-            return False
-        if book.task.accuracy and not differs(exact, node):
-            return True
-        return _is_rounded_form(book, without_units(worked(exact)), without_units(node))
+        target, node = book.names.meaning(defined(target)), book.names.meaning(node)
+        return not differs(*_up_to_constant(book, target, node))
     except MathsError:
         return False
 
 
-def _is_rounded_form(book: Notebook, exact: Node, node: Node) -> bool:
-    true = approximately(evaluate(exact))
+def _is_rounded_answer(book: Notebook, node: Node) -> bool:
+    """Whether it is the exact result where a rounded one is asked for, or the other way about."""
+    task = book.task
+    if task.expected is None or book.main is None or (task.expected.holds | node.holds) & (STRUCTURE | LETTERS):
+        return False
+    try:
+        exact, node = without_units(worked(task.expected)), without_units(node)
+        if task.accuracy and not differs(exact, node):
+            return True
+        true = approximately(evaluate(exact))
+    except MathsError:
+        return False
     if node.op == "percent":
         true, node = true * 100, node.args[0]
-    if (book.task.accuracy and rational(node) == book.task.accuracy.applied(true)) or (
-        book.task.percentage and rational(node) == true * 100
-    ):
+    shown = rational(node)
+    if (task.accuracy and shown == task.accuracy.applied(true)) or (task.percentage and shown == true * 100):
         return True
-    long = rational(exact) is None or (true * 1000).q != 1
-    return long and (
-        ("." in unsigned(node).text and is_rounding(node, true)) or could_be_zero(minus(exact, node), book.rounded, {})
-    )
+    if (true * 1000).q == 1:
+        return False
+    rounded = "." in unsigned(node).text and is_rounding(node, true)
+    return rounded or (bool(book.rounded) and could_be_zero(minus(exact, node), book.rounded, {}))
 
 
 def is_part(book: Notebook, node: Node) -> bool:
     """Whether it equals a part of the question or of the main expression, as a side calculation would."""
     try:
         meaning = book.names.meaning(node)
-        wholes = [tree for tree in (book.main, book.task.subject, book.task.expected) if tree is not None]
+        wholes = dict.fromkeys(tree for tree in (book.main, book.task.subject, book.task.expected) if tree)
         parts = dict.fromkeys(part for whole in wholes for part in _parts(book.names.meaning(whole)))
-        return any(equal(part, meaning) for part in list(parts)[:_MAX_PARTS] if part.symbols == meaning.symbols)
+        alike = [part for part in parts if part.symbols == meaning.symbols]
+        return any(equal(part, meaning) for part in alike[:_MAX_PARTS])
     except MathsError:
         return False
 
 
 def _parts(whole: Node) -> list[Node]:
-    found = [part for part in walk(whole) if not part.holds & STRUCTURE and not any(map(is_quantity, walk(part)))]
-    sums = [part for part in found if part.op == "add" and 2 < len(part.args) < 7]
-    return found + [add(*pair) for part in sums for pair in combinations(part.args, 2)]
+    """Its own parts, pairs of its terms, and the rows and cells of a grid for multiplying its brackets."""
+    found = [part for part in walk(whole) if not part.holds & STRUCTURE and not is_quantity(part)]
+    for part in found[:_MAX_PARTS]:
+        if part.op == "add" and 2 < len(part.args) < 7:
+            found += [add(*pair) for pair in combinations(part.args, 2)]
+        elif part.op == "mul" and part.symbols and any(bare(side).op == "add" for side in part.args):
+            choices = [(side, *bare(side).args[:4]) if bare(side).op == "add" else (side,) for side in part.args]
+            found += [mul(*pair) for pair in product(*choices)]
+    return found
 
 
 def start_chain(book: Notebook, node: Node, cues: Cues, bare_line: bool) -> Finding | None:
     """Place an expression that no equals sign ties to the last one: on the main line of work, or off it."""
-    if node.holds & OPAQUE or book.main is None:
+    before = book.main
+    if before is None or node.holds & OPAQUE:
         return None
     if is_main(book, node):
         _rejoin(book, node)
         return VALID
     if book.detour and book.last is not None and _same(book, book.last, node):
         return VALID
-    before = book.main
-    try:
+    asked = defined(before)
+    departure = wrong(f"{to_text(node)} is not equal to {to_text(asked)}", before, node)
+    if node.symbols:
         departure = identity(book, before, node)
-    except MathsError as error:
-        return unchecked(f"It can't be checked: {error}.", doubt=True)
-    if departure.status is not Status.WRONG:
-        departure = wrong(f"{to_text(node)} is not equal to {to_text(defined(before))}", before, node)
-    departure = Finding(Status.WRONG, departure.reason, before, node)
-    rewrites = bare_line and cues.alone and node.symbols == defined(before).symbols
+        if departure.status is not Status.WRONG:
+            return departure
     part = is_part(book, node)
-    if rewrites and (book.task.subject is None or (node.symbols and not part and node.size >= 0.8 * before.size)):
+    if bare_line and cues.alone and node.symbols == asked.symbols and _rewrites(book, asked, node, part):
         _rejoin(book, node)
         return departure
-    book.detour = Pending(Risk.DEPARTS, book.step, departure)
+    book.detours = (*book.detours[-8:], Pending(Risk.DEPARTS, book.step, departure))
+    book.detour = book.detours[-1]
     if part:
         return None if is_single(node) else VALID
-    return (
-        unchecked("It is not equal to the line before, and may be a side calculation.", doubt=bare_line)
-        if bare_line
-        else None
-    )
+    reason = "It is not equal to the line before, and may be a side calculation."
+    return unchecked(reason, doubt=True) if bare_line else None
+
+
+def _rewrites(book: Notebook, before: Node, node: Node, part: bool) -> bool:
+    """Whether a line that differs from the last is surely meant as its next form, and not as rough work."""
+    if book.task.subject is None:
+        return True
+    leaves = [sum(not leaf.args for leaf in walk(tree)) for tree in (before, node)]
+    trial = book.task.asks_for(Shape.FACTORISED)
+    return bool(node.symbols) and not part and not trial and leaves[1] >= 0.75 * leaves[0]
 
 
 def _rejoin(book: Notebook, node: Node) -> None:
@@ -158,12 +259,8 @@ def _rejoin(book: Notebook, node: Node) -> None:
 
 def carry_on(book: Notebook, node: Node, cues: Cues, last: bool) -> Finding:
     """Judge a line that starts with an equals sign."""
-    previous = book.last if book.last is not None else book.main
-    if (
-        previous is None
-        or (book.last is None and book.main is not book.task.subject)
-        or (previous.holds | node.holds) & OPAQUE
-    ):
+    previous = book.last or (book.main if book.main is book.task.subject else None)
+    if previous is None or (previous.holds | node.holds) & OPAQUE:
         return unchecked("There is nothing before it that we can read.")
     finding = identity(book, previous, node, cues, last)
     if finding.status is not Status.VALID and book.main is not None:
@@ -172,11 +269,10 @@ def carry_on(book: Notebook, node: Node, cues: Cues, last: bool) -> Finding:
             return VALID
         if book.detour and book.erred:
             return unchecked("It carries on from a wrong side calculation.", doubt=True)
-        if book.detour and bare(previous).op == "num" and not is_single(node):
-            finding = identity(book, book.main, node, cues, last)
-            book.detour = None
+        if book.detour and is_single(previous) and not is_single(node):  # Back from a side calculation.
+            finding, book.detour = identity(book, book.main, node, cues, last), None
     if finding.status is Status.WRONG and not book.formal and (previous.symbols or node.symbols):
-        return unchecked("It may use a fact from elsewhere.", doubt=True)
+        return _ELSEWHERE
     if book.main is not None and not book.detour:
         book.main = node
     return finding

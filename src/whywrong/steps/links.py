@@ -136,10 +136,12 @@ def _habit(book: Notebook, left: Node, right: Node, sign: str, cues: Cues, loose
         return VALID
     if right.op != "paren" and any(_is_carried(start, a, true) for start in _starts(b, last)):
         return VALID  # 12 + 8 = 20 ÷ 4 = 5
+    if shown is not None and _scales_fraction(a, b) and (book.detour or book.main is None):
+        return VALID
     if shown is not None and _is_percent_habit(book, a, b, true, shown):
         return VALID
     if shown is not None and _is_part(a):
-        if any(true * amount == shown for amount in book.amounts):
+        if any(true * amount == shown for amount in book.amounts if amount > 1):
             return VALID  # 10% = 8
         if _stands_for_amount(book, a, b, shown):
             return unchecked("It may be shorthand for a part of an amount.", doubt=True)
@@ -224,6 +226,14 @@ def _starts(node: Node, last: bool) -> Iterator[Node]:
             return
         node = node.args[0]
         yield node
+
+
+def _scales_fraction(left: Node, right: Node) -> bool:
+    """`1/2 × 3 = 3/6`, where the top and the bottom are each multiplied."""
+    if left.text not in ("×", "÷") or not left.args[0].text == right.text == "/":
+        return False
+    fraction, factor = left.args
+    return all(equal(left.with_args((old, factor)), new) for old, new in zip(fraction.args, right.args, strict=True))
 
 
 def _is_percent_habit(book: Notebook, left: Node, right: Node, true: fmpq, shown: fmpq) -> bool:

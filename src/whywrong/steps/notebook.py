@@ -89,6 +89,7 @@ class Notebook:
     """The latest form of the expression that the question asks about."""
     detour: Pending | None = None
     """Where the latest chain left the main expression, if it has."""
+    detours: tuple[Pending, ...] = ()
 
     premises: tuple[Node, ...] = ()
     """Statements that were given or set up, and not derived."""
@@ -109,3 +110,5 @@ class Notebook:
     """Whether the student called it the answer."""
     rivals: tuple[Node, ...] = ()
     """Other numbers in the same sentence."""
+    results: tuple[Node, ...] = ()
+    """What the last few lines came to, for an answer that has several parts."""

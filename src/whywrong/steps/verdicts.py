@@ -5,10 +5,12 @@ from enum import IntEnum
 
 from flint import acb, fmpq
 
+from whywrong.maths.choices import Choice
 from whywrong.maths.comparing import arbitrary_constant, difference, members, stated_values, worked
 from whywrong.maths.equality import equal
 from whywrong.maths.forms import Form, Shape, has_form
 from whywrong.maths.limits import MathsError, Undefined
+from whywrong.maths.roots import is_periodic
 from whywrong.maths.rounding import figures, is_rounding, places
 from whywrong.maths.solutions import overlap, solutions
 from whywrong.maths.statements import as_statement, cases, given_values, is_statement, relations, subject
@@ -35,6 +37,7 @@ from whywrong.maths.writing import to_text
 from whywrong.questions import Goal, Task, written
 from whywrong.questions.keys import number_in
 from whywrong.records import Verdict
+from whywrong.steps.equations import takes_positive_root
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +49,7 @@ class Ruling:
 
 
 CORRECT = Ruling(Verdict.CORRECT)
+_CLOCK_WORDS = frozenset({"time", "clock", "am", "pm", "minutes", "arrive", "arrives", "when"})
 
 
 class _Fit(IntEnum):
@@ -149,6 +153,8 @@ def _values_fit(task: Task, key: Node, answer: Node, derived: bool) -> _Fit:
         and len(members(answer)) == len(members(key)) == 1
     ):
         return _scalar_fit(task, key, answer, derived)
+    if key.op == answer.op == "ratio" and not _CLOCK_WORDS.isdisjoint(task.words) and "ratio" not in task.words:
+        key, answer = Node("tuple", key.args), Node("tuple", answer.args)
     if difference(key, answer) is None:
         return _Fit.GOOD
     if is_statement(key) or is_statement(answer):
@@ -187,8 +193,6 @@ def _scalar_fit(task: Task, key: Node, answer: Node, derived: bool) -> _Fit:
             return _Fit.GOOD
         unit = unit_of(written(task, key)) if key.holds & UNIT and dimension(key) else None
         key, answer = number_in(key, unit) if unit else without_units(key), without_units(answer)
-        if key.holds & UNIT:
-            key = key.with_args(key.args)
     true = rational(key)
     true = evaluate(key) if true is None else true
     in_percent = unsigned(answer).op == "percent"
@@ -252,8 +256,8 @@ def _number_fit(task: Task, true: Value, answer: Node) -> _Fit:
 
 def _solutions_fit(task: Task, key: Node, answer: Node) -> _Fit | Ruling:
     names = task.unknowns or tuple(sorted(key.symbols))
-    periodic = any(part.op == "call" and part.text in ("sin", "cos", "tan") for part in walk(key))
-    answer = worked(answer if periodic else without_units(answer))
+    periodic = is_periodic(key)
+    answer = worked(answer if periodic and Choice.DEGREES not in task.reading else without_units(answer))
     if not is_statement(answer):
         if answer.op in ("interval", "union") or (answer.op == "tuple" and len(names) == 1):
             return _Fit.GOOD if difference(key, answer) is None else _Fit.NONE
@@ -277,15 +281,19 @@ def _solutions_fit(task: Task, key: Node, answer: Node) -> _Fit | Ruling:
         if all(subject(rel) and len(rel.symbols) == 1 for rel in rels)
         else None
     )
-    if found and (found.finite or (periodic and key.op != "rel" and len(key.symbols) == 1)):
-        given = [{subject(rel) or "": given_values(rel)[0] for rel in case} for case in cases(statement)]
-        return _matched([[_point_fit(task, names, point, values) for values in given] for point in found.shared])
+    if found and found.finite:
+        if statement.op == "and" and all(part.op == "or" for part in statement.args):  # x = 2 or -1, y = 4 or 1
+            return min(_listed_fit(task, found.shared, (subject(part) or "",), part) for part in statement.args)
+        missing = sorted(set(names) - statement.symbols)
+        if missing and _listed_fit(task, found.shared, tuple(statement.symbols), statement) is _Fit.GOOD:
+            return _unfinished(f"It gives no value for {' or '.join(missing)}.")
+        return _listed_fit(task, found.shared, names, statement)
     if found and periodic and len(key.symbols) == 1:
         return Ruling(Verdict.UNSURE, "The equation has endless solutions, and no range is given.")
     result = overlap(key, statement, names)
-    if not result.same:
-        if not solved and statement.symbols < key.symbols and len(names) > 1:
-            return Ruling(Verdict.INCORRECT, "The equations are left unsolved.")
+    if not result.same and not (solved and takes_positive_root(statement, result)):
+        if not solved and not result.lost and len(key.symbols) > 1 and key.op == "and":
+            return _unfinished("The equations are left unsolved.")
         return _Fit.NONE
     if not solved or not rels[0].symbols:
         return _unfinished(f"It is left unsolved: {' and '.join(names)} is not on its own.")
@@ -305,6 +313,11 @@ def _named(names: tuple[str, ...], values: Node) -> Node:
     ]
     pairs = [[relation(sym(name), "=", value) for name, value in zip(names, point, strict=False)] for point in points]
     return joined("or", [joined("and", pair) for pair in pairs if pair] or [relation(sym(names[0]), "=", values)])
+
+
+def _listed_fit(task: Task, points: list[Point], names: tuple[str, ...], statement: Node) -> _Fit:
+    given = [{subject(rel) or "": given_values(rel)[0] for rel in case} for case in cases(statement)]
+    return _matched([[_point_fit(task, names, point, values) for values in given] for point in points])
 
 
 def _point_fit(task: Task, names: tuple[str, ...], point: Point, values: dict[str, Node]) -> _Fit:

@@ -1,0 +1,178 @@
+"""One text, judged line by line, each line in whichever plausible reading makes it right."""
+
+import re
+from copy import copy
+from dataclasses import dataclass
+
+from whywrong.maths.limits import MathsError, OutOfWork, budget
+from whywrong.maths.reading import Reading, read, readings
+from whywrong.maths.statements import is_statement, relations
+from whywrong.maths.tree import IMAGINARY, VARIABLE, Node, substitute, sym
+from whywrong.maths.units import without_units
+from whywrong.maths.values import rational
+from whywrong.questions import Goal, Task
+from whywrong.records import Status
+from whywrong.steps.claims import check_claim, claims_in
+from whywrong.steps.cues import cues_of, uses_other_arithmetic
+from whywrong.steps.endings import Claim, note_endings
+from whywrong.steps.expressions import identity, is_main, is_part
+from whywrong.steps.lines import split_lines
+from whywrong.steps.notebook import VALID, Finding, Notebook, unchecked
+
+_STARTS_WITH_WORD = re.compile(r"[A-Za-z]{2}")
+_NO_CLAIM = unchecked("It makes no claim that we can check.")
+_NO_MATHS = unchecked("It has no maths in it.")
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    start: int
+    end: int
+    text: str
+    """With plain spaces for any line breaks inside it."""
+    finding: Finding = _NO_MATHS
+    trees: tuple[Node, ...] = ()
+    """Its maths, in the reading that was judged."""
+    doubtful: bool = False
+    """Whether that is a reading which earns no credit."""
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    lines: list[Line]
+    book: Notebook
+    """As it stands after the last line."""
+    problem: str | None = None
+    """Why the last lines were not reached."""
+
+
+def read_page(task: Task, text: str) -> Page:
+    unread = [Line(start, end, re.sub(r"\s", " ", text[start:end])) for start, end in split_lines(text)]
+    book = _notebook(task, text)
+    lines: list[Line] = []
+    try:
+        with budget():
+            for index, line in enumerate(unread):
+                introduced = bool(lines) and (not lines[-1].trees or lines[-1].text.endswith((":", ",")))
+                following = unread[index + 1].text if index + 1 < len(unread) else ""
+                around = (lines[-1].text if introduced else "", following if _STARTS_WITH_WORD.match(following) else "")
+                book.step = index
+                judged, book = _judged(book, line, around)
+                book.erred |= judged.finding.status is Status.WRONG
+                lines.append(judged)
+    except OutOfWork as error:
+        problem = f"It can't be checked: {error}."
+        rest = [Line(line.start, line.end, line.text, unchecked(problem)) for line in unread[len(lines) :]]
+        return Page(lines + rest, book, problem)
+    return Page(lines, book)
+
+
+def _notebook(task: Task, text: str) -> Notebook:
+    formal = task.understood or not task.text
+    book = Notebook(task, formal, names=task.names, letters=task.letters)
+    book.other_arithmetic = not formal and uses_other_arithmetic(f"{task.text} {text}")
+    book.amounts = tuple(value for node in task.numbers[:6] if (value := rational(without_units(node))) is not None)
+    book.imaginary = any(piece.holds & IMAGINARY for piece in task.pieces)
+    if task.goal is Goal.VALUE and task.understood:
+        book.main = task.subject
+    elif task.goal is Goal.SOLVE and task.expected is not None:
+        given = without_units(task.expected) if task.expected.op == "rel" else task.expected
+        system = given.op == "and" and len(given.symbols) > 1
+        book.premises = given.args if system else (given,)
+        # An equation that comes with a range is also a fact by itself.
+        parts = given.args if system else [rel for rel in relations(given)[:1] if given.op == "and" and rel.text == "="]
+        book.facts, book.cases, book.fact_step = (given, *parts), (given,), 0
+    return book
+
+
+def _judged(book: Notebook, line: Line, around: tuple[str, str]) -> tuple[Line, Notebook]:
+    """Judge a line in its usual reading or, if that leaves it in doubt, in any that makes it right."""
+    usual = read(line.text, book.task.reading)
+    best = _attempt(book, line, usual, around)
+    if best[0].finding.status is not Status.WRONG and not best[0].finding.doubt:
+        return best
+    for reading in other_readings(line.text, usual):
+        judged, after = _attempt(book, line, reading, around)
+        strays = len(after.pending) > len(book.pending) or (
+            reading.doubtful and after.detour is not book.detour and after.detour
+        )
+        if judged.finding.status is Status.VALID and not strays:
+            if not reading.doubtful:
+                return judged, after
+            excuse = unchecked(f"It is right only if {' and '.join(sorted(reading.taken - usual.taken))}.")
+            return Line(line.start, line.end, line.text, excuse, judged.trees, doubtful=True), after
+    return best
+
+
+def other_readings(text: str, usual: Reading) -> list[Reading]:
+    """The readings that still read the whole line. One that merely skips the false part is no excuse."""
+    has_claims = any(piece.tree.op == "rel" for piece in usual.pieces)
+    return [
+        reading
+        for reading in list(readings(text, usual.taken) if usual.open - usual.taken else ())[1:]
+        if reading.pieces and not any(piece.problem for piece in reading.pieces)
+        if len(reading.pieces) >= len(usual.pieces) or not has_claims
+    ]
+
+
+def _attempt(before: Notebook, line: Line, reading: Reading, around: tuple[str, str]) -> tuple[Line, Notebook]:
+    book = copy(before)
+    findings: list[Finding] = []
+    claims: list[Claim] = []
+    trees = []
+    for piece, cues in zip(reading.pieces, cues_of(reading, *around), strict=True):
+        trees.append(folded(book, piece.tree))
+        book.imaginary |= bool(piece.tree.holds & IMAGINARY)
+        if piece.problem and not cues.aside:
+            findings.append(unchecked(f"It can't be read: {piece.problem}.", doubt=True))
+        opens_with = piece.opens_with if cues.alone or not any(word.isalpha() for word in piece.lead) else ""
+        for tree in claims_in(book, trees[-1]):
+            findings += check_claim(book, piece, tree, cues, opens_with)
+            claims.append(Claim(piece, tree, cues))
+            opens_with = ""
+    if len(trees) > 1:
+        findings += _rewritten_with_names(before, book, trees[0])
+    note_endings(book, line.text, claims)
+    finding = _combined(findings) if findings else _NO_CLAIM if trees else _NO_MATHS
+    return Line(line.start, line.end, line.text, finding, tuple(trees)), book
+
+
+def folded(book: Notebook, tree: Node) -> Node:
+    """With each letter as the question has it: phones capitalise the start of a line, and roots get numbered."""
+    if not tree.holds & VARIABLE or tree.symbols <= book.letters:
+        return tree
+    if not book.formal and not (book.task.keys and len(book.letters) < 3):
+        return tree
+    strays = {}
+    for name in tree.symbols - book.letters:
+        if name.swapcase() in book.letters and name not in book.names:
+            strays[name] = sym(name.swapcase())
+        elif name[1:] in ("_1", "_2", "_3") and book.task.unknowns == (name[0],):
+            strays[name] = sym(name[0])
+    if not book.task.text:
+        book.letters |= tree.symbols - strays.keys()
+    return substitute(tree, strays) if strays else tree
+
+
+def _rewritten_with_names(before: Notebook, book: Notebook, tree: Node) -> list[Finding]:
+    """Judge "this is A + B, where A = ... and B = ...", whose letters are defined only after they are used."""
+    new = tree.symbols - before.letters - before.names.meanings.keys()
+    if before.main is None or before.task.subject is None or is_statement(tree):
+        return []
+    if len(new) < 2 or not all(name in book.names for name in new):
+        return []
+    book.main, book.detour = before.main, None
+    try:
+        if is_main(book, tree) or is_part(book, tree):
+            return [VALID]
+        book.main = tree
+        return [identity(book, before.main, tree)]
+    except MathsError:
+        return []
+
+
+def _combined(findings: list[Finding]) -> Finding:
+    """One judgement for a line: wrong if any claim is, and valid if one is and none is in doubt."""
+    return max(
+        findings, key=lambda finding: (finding.status is Status.WRONG, finding.doubt, finding.status is Status.VALID)
+    )

@@ -1,0 +1,111 @@
+"""Blame that has to wait for the end of the working: a step is wrong if nothing after it made it good."""
+
+from contextlib import suppress
+
+from whywrong.maths.limits import MathsError
+from whywrong.maths.statements import as_statement, holds, is_statement
+from whywrong.maths.tree import OPAQUE, Node, joined, walk
+from whywrong.maths.units import without_units
+from whywrong.maths.values import Point, rational
+from whywrong.maths.writing import to_text
+from whywrong.questions import Goal
+from whywrong.records import Status, Verdict
+from whywrong.steps.equations import is_equation, satisfies
+from whywrong.steps.expressions import identity
+from whywrong.steps.notebook import Notebook, Pending, Risk, wrong
+from whywrong.steps.verdicts import Ruling
+
+
+def blamed(book: Notebook, ruling: Ruling, final: Node | None, first_error: int | None, apart: bool) -> Pending | None:
+    """The step to blame now that the final answer is known. `apart` says that it was given outside the working."""
+    if ruling.verdict is Verdict.CORRECT:
+        return None
+    ending = joined("or", book.cases) if book.cases else None
+    if ending and final is not None and is_statement(final) and final.symbols and not final.holds & OPAQUE:
+        with suppress(MathsError):
+            ending = as_statement(without_units(final))
+    with suppress(MathsError):
+        for pending in book.pending:
+            in_time = first_error is None or pending.step < first_error
+            if ending and in_time and _came_true(book, pending, ending):
+                return pending
+        if first_error is None and final is not None and ruling.verdict is Verdict.INCORRECT and not ruling.right_value:
+            return (
+                _unsupported(book, final)
+                if book.task.goal is Goal.SOLVE and not apart
+                else _departure(book, final, apart)
+            )
+    return None
+
+
+def _came_true(book: Notebook, pending: Pending, ending: Node) -> bool:
+    after = pending.finding.after
+    if pending.risk is Risk.PREMISE:
+        return after is not None and all(fact.symbols >= after.symbols for fact in book.facts)
+    for point in pending.points:
+        if ending.symbols.issubset(point):
+            survives, solves = satisfies(book, ending, point), _solves_question(book, point)
+            if pending.risk is Risk.ADDS and survives and not solves:
+                return True
+            ruled_out = bool(book.rejected) and book.task.subject is None
+            if pending.risk is Risk.LOSES and not survives and solves and not ruled_out:
+                return True
+    return False
+
+
+def _solves_question(book: Notebook, point: Point) -> bool:
+    return all(holds(premise, point, book.imaginary) for premise in book.premises if premise.symbols.issubset(point))
+
+
+def _unsupported(book: Notebook, final: Node) -> Pending | None:
+    """A wrong answer to an equation that no earlier check covered: a bare value, or an equation for an inequality."""
+    asked = book.task.expected
+    if asked is None or not book.formal or (is_statement(final) and not final.symbols):
+        return None
+    before = next((fact for fact in reversed(book.facts) if is_equation(fact) == is_equation(asked)), asked)
+    finding = wrong(f"{to_text(final)} does not follow from {to_text(before)}", before, final)
+    return Pending(Risk.DEPARTS, book.final_step, finding)
+
+
+def _departure(book: Notebook, final: Node, apart: bool) -> Pending | None:
+    """Where the side calculation that ends in the wrong answer left the question."""
+    detour, asked = book.detour, book.task.subject
+    if detour is None or asked is None or book.last is None or detour.finding.after is None:
+        return None
+    start = detour.finding.after
+    if apart and identity(book, book.last, final.args[-1] if final.op == "rel" else final).status is not Status.VALID:
+        return None
+    calculated = book.final is not None and book.final.op == "rel" and book.final.args[0] == start
+    if calculated and (
+        start.op == "percent" or _is_written_in(start, book) or (book.task.expected or asked).op == "list"
+    ):
+        return None  # True as far as it goes.
+    operands = {rational(part) for part in start.args}
+    question = to_text(asked)
+    for earlier in book.detours:
+        # 2 + 3 = 5, in 2 + 3 × 4: the question's own symbols, grouped wrongly.
+        part = earlier.finding.after
+        if (
+            part
+            and part.args
+            and rational(part) in operands
+            and to_text(part) in question
+            and not _is_written_in(part, book)
+        ):
+            reason = f"{to_text(part)} is not a part of {question}"
+            return Pending(
+                Risk.DEPARTS, earlier.step, wrong(reason, asked, final.args[-1] if final.op == "rel" else final)
+            )
+    return detour
+
+
+def _is_written_in(part: Node, book: Notebook) -> bool:
+    """Whether a part of the question has the same numbers and the same value."""
+
+    def numbers(node: Node) -> list[str]:
+        return sorted(leaf.text for leaf in walk(node) if not leaf.args)
+
+    wholes = [tree for tree in (book.task.expected, book.main) if tree and not tree.symbols]
+    return any(
+        numbers(own) == numbers(part) and rational(own) == rational(part) for tree in wholes for own in walk(tree)
+    )
