@@ -95,6 +95,8 @@ class Step:
     """Whether it follows."""
     reason: str | None = None
     """Why it is wrong or unchecked."""
+    source: Source = Source.RULE
+    """What judged it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,6 +135,8 @@ class GradedItem:
     """Why it applies, does not, or is open."""
     source: Source | None
     """What decided it; None while it is open."""
+    estimate: float | None = None
+    """While it is open, the share of its points that the provisional score counts."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -190,3 +194,9 @@ class Marking:
     """The right answer that was marked against: the teacher's, or the one that we worked out."""
     answer: str | None = None
     """The student's final answer, as we found it."""
+    key_doubt: str | None = None
+    """Why the question's key may be wrong. The same sentence for each response to it."""
+    source: Source = Source.RULE
+    """What the verdict rests on: `llm` where a language model worked out the key."""
+    notes: tuple[str, ...] = ()
+    """For the teacher: why a model left something undecided, or why the row was flagged."""

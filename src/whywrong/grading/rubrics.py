@@ -1,14 +1,12 @@
 """A rubric as the grader holds it, whether it came from a file or from a worked solution."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
-from whywrong.records import Source
-
-if TYPE_CHECKING:
-    from whywrong.grading.scripts import Script
+from whywrong.grading.results import Result
+from whywrong.grading.scripts import Script
+from whywrong.records import InputError, Source
 
 Specification = str | list[str] | Mapping[str, str | list[str]]
 """What follows the name of a check in a rubric. Every scalar is text."""
@@ -24,6 +22,8 @@ class Decision:
     step: int | None = None
     """1-based index of the step that shows it."""
     source: Source = Source.RULE
+    estimate: float = 0.5
+    """While it can't be told, the share of the item that a provisional score counts."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +34,9 @@ class Check:
     """Its name in a rubric, such as `states`."""
     specification: Specification
     """As it was written."""
-    run: Callable[["Script"], Decision] = field(compare=False, repr=False)
+    run: Callable[[Script], Decision] = field(compare=False, repr=False)
+    results: tuple[Result, ...] = field(default=(), compare=False, repr=False)
+    """What it looks for, where that is a result."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +58,15 @@ class Item:
     """It applies only where these items do."""
     implied_by: tuple[str, ...] = ()
     """Later results, any of which earns it too when reached by a valid route."""
-    follow_through: str = ""
-    """`yes`, or a formula in the student's own earlier values. Either lets a result that carries an error count."""
+    follow_through: Check | None = None
+    """What else will do in place of its result, where the student carries an earlier error."""
+    working: tuple[Check, ...] = ()
+    """Results on the way to its own. A script that has some of them may be due part marks, which a person gives."""
+
+    @property
+    def slot(self) -> tuple[str, str]:
+        """The same for items of which only one can count."""
+        return ("group", self.group) if self.group else ("item", self.id)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +80,19 @@ class Rubric:
     floor: Fraction
     ceiling: Fraction
 
+    @property
+    def results(self) -> tuple[Result, ...]:
+        """Every result that an item looks for."""
+        return tuple(result for item in self.items for check in (*item.when, *item.unless) for result in check.results)
+
+
+def full_marks(items: Iterable[Item]) -> Fraction:
+    """The sum of the credits, counting only the best of each group."""
+    best: dict[tuple[str, str], Fraction] = {}
+    for item in items:
+        best[item.slot] = max(best.get(item.slot, Fraction()), item.points)
+    return sum(best.values(), Fraction())
+
 
 @dataclass(frozen=True, slots=True)
 class Rubrics:
@@ -83,3 +105,12 @@ class Rubrics:
 
     def of(self, question_id: str | None) -> Rubric | None:
         return self.by_question.get(question_id) or self.by_question.get(None)
+
+    def require(self, question_ids: Iterable[str | None]) -> None:
+        """Refuse a rubric for a question that no response has, since its id is most likely mistyped."""
+        present = set(question_ids)
+        for id in self.by_question:
+            if id is not None and id not in present:
+                known = ", ".join(sorted(filter(None, present))[:10])
+                remedy = f"Use one of theirs ({known}), or remove it" if known else "Give them a question_id column"
+                raise InputError(f'{self.places[id]}: no response has the question_id "{id}". {remedy}.')

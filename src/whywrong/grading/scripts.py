@@ -1,11 +1,88 @@
-"""A response as the checks of a rubric see it."""
+"""A response as the checks of a rubric see it: its lines, their parts, and the results in them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
-from whywrong.records import Marking, Response
+from whywrong.grading.parts import is_subdivision, ordinal, split_label
+from whywrong.grading.results import Result, results_of
+from whywrong.maths.choices import Choice
+from whywrong.questions import Task
+from whywrong.records import Marking, Response, Status
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    index: int
+    """0-based, among the steps and then the answer that was given apart."""
+    text: str
+    """Without its part's label."""
+    status: Status
+    part: int | None
+    """Which part of the question it is in, where the script says."""
+    results: tuple[Result, ...]
+    unread: bool
+    """Whether it holds maths that can't be read."""
 
 
 @dataclass(frozen=True, slots=True)
 class Script:
     response: Response
     marking: Marking
+    task: Task
+    lines: tuple[Line, ...]
+    """Those of one part, where an item belongs to a part."""
+    every_line: tuple[Line, ...]
+    given: tuple[Result, ...]
+    """What the question itself states."""
+    expected: tuple[Result, ...]
+    """Every result that the rubric gives marks for."""
+
+    def part(self, label: str) -> "Script":
+        """The lines of one part; all of them, where the student labelled none."""
+        if not label or all(line.part is None for line in self.every_line):
+            return self
+        return replace(self, lines=tuple(line for line in self.every_line if (line.part or 1) == ordinal(label)))
+
+    def step(self, index: int | None) -> int | None:
+        """The 1-based step of a line. An answer given apart is not a step."""
+        return index + 1 if index is not None and index < len(self.marking.steps) else None
+
+    @property
+    def results(self) -> list[Result]:
+        return [result for line in self.lines for result in line.results]
+
+    @property
+    def first_wrong(self) -> int | None:
+        return next((line.index for line in self.lines if line.status is Status.WRONG), None)
+
+
+def script_of(response: Response, marking: Marking, task: Task, expected: tuple[Result, ...]) -> Script:
+    judged = [(step.text, step.status) for step in marking.steps]
+    if response.answer.strip():
+        judged.append((response.answer, Status.UNCHECKED))
+    labelled = [split_label(text) for text, _ in judged]
+    results, unread = results_of([text for _, text in labelled], task.reading)
+    by_line: dict[int, list[Result]] = {}
+    for result in results:
+        by_line.setdefault(result.line, []).append(result)
+    parts = _parts([label for label, _ in labelled])
+    lines = tuple(
+        Line(index, text, judged[index][1], parts[index], tuple(by_line.get(index, ())), index in unread)
+        for index, (_, text) in enumerate(labelled)
+    )
+    return Script(response, marking, task, lines, lines, given_in(response.question.text, task.reading), expected)
+
+
+@lru_cache(maxsize=2_048)
+def given_in(question: str, reading: frozenset[Choice]) -> tuple[Result, ...]:
+    return tuple(results_of([split_label(line)[1] for line in question.splitlines()], reading)[0])
+
+
+def _parts(labels: list[str]) -> list[int | None]:
+    """The part of each line. A label that goes back to a part already met numbers a case, and starts no part."""
+    first = next(filter(None, labels), "")
+    parts: list[int | None] = []
+    for label in labels:
+        starts = bool(label) and not is_subdivision(label, first) and ordinal(label) not in parts
+        parts.append(ordinal(label) if starts else parts[-1] if parts else None)
+    return parts

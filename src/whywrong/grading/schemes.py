@@ -1,0 +1,188 @@
+"""A worked solution with marks, as a rubric: an item for each marked line."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import lru_cache
+from itertools import groupby, pairwise
+
+from whywrong.grading.checks import build_check, build_follow_through
+from whywrong.grading.marks import Mark, split_mark, stated_total, without_marks
+from whywrong.grading.parts import is_subdivision, ordinal, split_label
+from whywrong.grading.results import Result, is_commonplace, results_of
+from whywrong.grading.rubrics import Check, Item, Rubric, full_marks
+from whywrong.grading.sameness import same
+from whywrong.grading.scripts import given_in
+from whywrong.grading.stating import is_given
+from whywrong.maths.limits import MAX_TEXT
+from whywrong.maths.statements import is_statement
+from whywrong.records import Question
+from whywrong.steps.lines import split_lines
+
+_METHOD = re.compile(
+    r"\W*(?:(?:method|solution|way|approach|option) (?:\d|[ivx]+\b|[a-c]\b|one|two|three)|alternativ|or\W*$"
+    r"|(?:if )?(?:choos|select)\w*\W*(?:condition|[①-⑨]))",
+    re.IGNORECASE,
+)
+_COMMENT = re.compile(r"\W*(?:notes?|remarks?|comments?|guidance|analysis)\s*[:：]", re.IGNORECASE)
+
+
+@dataclass(slots=True)
+class _Passage:
+    """The lines of a solution up to a mark, or up to the end of a part or of a method."""
+
+    part: str
+    method: int
+    """0 until the solution offers a choice of methods."""
+    lines: list[str] = field(default_factory=list)
+    mark: Mark | None = None
+    results: list[str] = field(default_factory=list)
+    """What it states that the question does not, in order. The last is its conclusion."""
+    concludes: bool = False
+    """Whether that conclusion is on its last line."""
+
+
+@lru_cache(maxsize=2_048)
+def unmarked(question: Question) -> Question:
+    """The question as the step checker should see it: with no marks in its solution, and its last result as key."""
+    rubric = scheme_rubric(question) if question.solution else None
+    if rubric is None:
+        return question
+    last = rubric.items[-1].when
+    ending = str(last[0].specification) if last and last[0].kind == "states" else ""
+    return replace(question, solution=without_marks(question.solution), key=question.key or ending)
+
+
+@lru_cache(maxsize=2_048)
+def scheme_rubric(question: Question) -> Rubric | None:
+    """The rubric in the question's worked solution, or None where that has no marks."""
+    if len(question.solution) > MAX_TEXT:
+        return None
+    passages = list(_passages(question.solution))
+    if not any(passage.mark and passage.mark.points for passage in passages):
+        return None
+    _read(passages, given_in(question.text, frozenset()))
+    points = _points(passages, stated_total(question.solution) or stated_total(question.text))
+    marked = [passage for passage, worth in zip(passages, points, strict=True) if worth]
+    items = [
+        _item(str(number), worth, passage, _others(passage, passages, marked))
+        for number, (worth, passage) in enumerate(zip(filter(None, points), marked, strict=True), 1)
+    ]
+    items = [_implied_by_next(item, items[position + 1 :]) for position, item in enumerate(items)]
+    total = full_marks(items)
+    return Rubric(tuple(items), total, Fraction(), Fraction(), total)
+
+
+def _passages(solution: str) -> Iterator[_Passage]:
+    passage, first_label = _Passage("", 0), ""
+    for line in solution.splitlines():
+        text, mark = split_mark(line)
+        label, text = split_label(text)
+        first_label = first_label or label
+        starts_part = bool(label) and not is_subdivision(label, first_label)
+        starts_method = bool(_METHOD.match(text))
+        if starts_part or starts_method:
+            yield passage
+            method = passage.method + starts_method
+            passage = _Passage(str(ordinal(label)) if starts_part else passage.part, method)
+        if text.strip() and not _COMMENT.match(text):
+            passage.lines.append(text.strip())
+        if mark:
+            passage.mark = mark
+            yield passage
+            passage = _Passage(passage.part, passage.method)
+    yield passage
+
+
+def _read(passages: Sequence[_Passage], given: Sequence[Result]) -> None:
+    """Fill in each passage's results. A chain of equals signs may run on from one passage to the next."""
+    texts = ["\n".join(passage.lines) for passage in passages]
+    steps = [(owner, text[a:b]) for owner, text in enumerate(texts) for a, b in split_lines(text)]
+    results, _ = results_of([text for _, text in steps])
+    last_steps = {owner: index for index, (owner, _) in enumerate(steps)}
+    for index, on_line in groupby(results, key=lambda result: result.line):
+        owner = steps[index][0]
+        found = [
+            result
+            for result in on_line
+            if not (result.passing and is_commonplace(result) and index != last_steps[owner])
+        ]
+        fresh = [result for result in found if not is_given(given, result)]
+        closing = index == last_steps[owner]
+        written = list(filter(None, map(_written, _conclusion_last(fresh or (found[-1:] if closing else [])))))
+        passages[owner].results += written
+        passages[owner].concludes = closing and bool(written)
+
+
+def _conclusion_last(results: list[Result]) -> list[Result]:
+    """A side condition such as `x > 0` follows the result that it qualifies, but is not what the line concludes."""
+    return sorted(results, key=lambda result: not (is_statement(result.value) and is_commonplace(result)))
+
+
+def _written(result: Result) -> str | None:
+    """The result as a rubric would give it, provided that it reads back the same."""
+    text = str(result)
+    again, unread = results_of([text])
+    return text if not unread and again and same(again[-1].value, result.value) else None
+
+
+def _points(passages: Sequence[_Passage], total: Fraction | None) -> list[Fraction]:
+    """What each passage is worth. One that repeats, by another method, marks already given is worth nothing."""
+    marks = [(passage, passage.mark) for passage in passages if passage.mark]
+    figures = [mark.points for _, mark in marks]
+    rising = all(
+        after.points > before.points
+        for (one, before), (other, after) in pairwise(marks)
+        if (one.part, one.method) == (other.part, other.method)
+    )
+    running = rising and sum(figures) != total and (figures[-1] == total or all(mark.led for _, mark in marks))
+    points, reached = [], Fraction()
+    methods: dict[str, int] = {}
+    for passage in passages:
+        if passage.mark is None:
+            points.append(Fraction())
+            continue
+        figure, new_part = passage.mark.points, passage.part not in methods
+        # The first method to carry marks in a part is the one that is marked. Those before any choice are shared.
+        methods[passage.part] = methods.get(passage.part) or passage.method
+        if not running:
+            points.append(figure if passage.method in (0, methods[passage.part]) else Fraction())
+            continue
+        reached = Fraction() if new_part and figure <= reached else reached
+        points.append(max(figure - reached, Fraction()))
+        reached = max(reached, figure)
+    return points
+
+
+def _others(passage: _Passage, passages: Sequence[_Passage], marked: Sequence[_Passage]) -> list[_Passage]:
+    """For the last item of a part, the part's passages that are worth nothing: other methods, and a summing up."""
+    if passage is not [other for other in marked if other.part == passage.part][-1]:
+        return []
+    return [p for p in passages if p.part == passage.part and p.results and not any(p is other for other in marked)]
+
+
+def _item(id: str, points: Fraction, passage: _Passage, others: Sequence[_Passage]) -> Item:
+    by_method = {other.method: other.results[-1] for other in others}
+    conclusions = [*passage.results[-1:] * passage.concludes, *by_method.values()]
+    conclusions = list(dict.fromkeys(conclusions))
+    working = [text for source in (*others, passage) for text in source.results if text not in conclusions]
+    when: tuple[Check, ...] = ()
+    if conclusions:
+        when = (build_check("states_any", conclusions) if conclusions[1:] else build_check("states", conclusions[0]),)
+    follows = passage.mark is not None and passage.mark.follows_through and bool(when)
+    return Item(
+        id,
+        " ".join(passage.lines[-1].split()) if passage.lines else f"Item {id}",
+        points,
+        when,
+        part=passage.part,
+        follow_through=build_follow_through("yes", when) if follows else None,
+        working=tuple(build_check("states", text) for text in dict.fromkeys(working)),
+    )
+
+
+def _implied_by_next(item: Item, later: Sequence[Item]) -> Item:
+    """A result is implied by the next one in its part. Words are not: a right answer shows no explanation."""
+    following = next((other for other in later if other.when and other.part == item.part), None)
+    return replace(item, implied_by=(following.id,)) if following and (item.when or item.working) else item

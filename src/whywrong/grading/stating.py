@@ -1,0 +1,207 @@
+"""Whether a script states a result: by its own work, by copying the question, by luck, or by carrying an error."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from whywrong.grading.results import Result, is_commonplace
+from whywrong.grading.rubrics import Decision
+from whywrong.grading.sameness import alike, same, same_pattern
+from whywrong.grading.scripts import Script
+from whywrong.maths.forms import Form, Shape, has_form
+from whywrong.maths.statements import is_statement
+from whywrong.maths.tree import STRUCTURE, Node, substitute, unsigned
+from whywrong.records import Status, Verdict
+
+_LIKELY = 0.75
+"""The estimate for a result that is there, but for which a person must still decide whether it was earned."""
+
+
+def states(script: Script, wanted: Sequence[Result]) -> Decision:
+    """Whether the script states every one of the results."""
+    decisions = [_states_one(script, result) for result in wanted]
+    failed = [decision for decision in decisions if not decision.applies]
+    if not failed:
+        return replace(max(decisions, key=lambda d: d.step or 0), reason=" ".join(d.reason for d in decisions))
+    return next((decision for decision in failed if decision.applies is False), failed[0])
+
+
+def _states_one(script: Script, wanted: Result) -> Decision:
+    is_key = script.task.answer is not None and _is_key(script.task.answer, wanted)
+    found = find(script, wanted)
+    if is_key and script.marking.verdict is Verdict.CORRECT and found is None and script.lines:
+        found = replace(wanted, line=script.lines[-1].index)
+    if found is None:
+        return _not_stated(script, wanted)
+    step = script.step(found.line)
+    if is_key and script.task.understood and script.marking.verdict is Verdict.INCORRECT:
+        return Decision(False, script.marking.reason or "The final answer is wrong.", step)
+    if is_given(script.given, wanted):
+        return _shown(script, wanted, found)
+    if (wrong := _spoiled_by(script, found, is_key)) is not None:
+        return Decision(None, f"It states {wanted}, but line {wrong + 1} is wrong, so it may be luck.", step)
+    return Decision(True, f"It states {wanted}.", step)
+
+
+def _is_key(key: Node, wanted: Result) -> bool:
+    return any(same(key, tree) and alike(key, tree) for tree in (wanted.value, wanted.tree))
+
+
+def is_given(given: Iterable[Result], result: Result) -> bool:
+    """Whether the question states it in the same words, so that writing it shows nothing."""
+    return any(
+        other.label == result.label and same(other.value, result.value) and alike(other.value, result.value)
+        for other in given
+        if other.name or other.value.args or not result.earlier
+    ) and not (result.earlier and not result.value.args)
+
+
+def _shown(script: Script, wanted: Result, found: Result) -> Decision:
+    """A result that the question gives away, as in "show that", is earned only by the lines that lead to it."""
+    step = script.step(found.line)
+    own = [result for result in script.results if not is_given(script.given, result)]
+    if not own and not any(line.unread or not line.results for line in script.lines):
+        return Decision(False, f"{wanted} is only copied from the question.", step)
+    derived = [line for line in script.lines if line.index <= found.line and line.results][1:]
+    if any(result.line < found.line for result in own) and all(line.status is Status.VALID for line in derived):
+        return Decision(True, f"It reaches {wanted}, and each step follows.", step)
+    return Decision(
+        None, f"The question gives {wanted}, and we can't check the lines that lead to it.", step, estimate=_LIKELY
+    )
+
+
+def _spoiled_by(script: Script, found: Result, is_key: bool) -> int | None:
+    """The wrong line that a right result seems to come from."""
+    for line in script.lines:
+        if line.status is Status.WRONG and line.index <= found.line:
+            letters = any(not result.tree.symbols.isdisjoint(found.tree.symbols) for result in line.results)
+            if line.index == found.line or is_key or script.task.understood or letters:
+                return line.index
+    return None
+
+
+def _not_stated(script: Script, wanted: Result) -> Decision:
+    if not any(line.text.strip() for line in script.lines):
+        return Decision(False, "This part was not attempted.")
+    namesakes = [result for result in script.results if wanted.name and result.label == wanted.label]
+    rival = next((r for r in reversed(namesakes) if r.value.symbols == wanted.value.symbols), None)
+    if rival and same(rival.value, wanted.value) is None:
+        return Decision(None, f"We can't tell whether {rival} is the same as {wanted}.", script.step(rival.line))
+    if rival:
+        return Decision(False, f"It has {rival}, not {wanted}.", script.step(rival.line))
+    if unread := next((line for line in script.lines if line.unread), None):
+        return Decision(None, f"No line that we can read states {wanted}.", script.step(unread.index))
+    if not script.results:
+        return Decision(None, f"It has no maths that we can compare with {wanted}.")
+    return Decision(False, f"No line states {wanted}.")
+
+
+def find(script: Script, wanted: Result) -> Result | None:
+    """Where the script has the result. One that could not turn up by chance counts in any part."""
+    others = (*script.given, *script.expected)
+    # Where the question or another item says the same thing in another form, the form is what earns the mark.
+    strict = any(_agree(other, wanted) and not alike(other.tree, wanted.tree) for other in others if not other.passing)
+    names = {other.label for other in others} - {"", wanted.label}
+    ending = max((result.line for result in script.results), default=0)
+    lines = script.lines if is_commonplace(wanted) else (*script.lines, *script.every_line)
+    found = [
+        result
+        for line in lines
+        for result in line.results
+        if _is_about(result, wanted, names, closing=result.line == ending) and _has_value(result, wanted, strict)
+    ]
+    given = is_given(script.given, wanted)
+    return (max(found, key=lambda result: result.line) if given else found[0]) if found else None
+
+
+def _agree(one: Result, other: Result) -> bool:
+    """Whether the two say the same, in whatever form."""
+    if one.name and other.name and one.label != other.label:
+        return False
+    statement = is_statement(one.value) or is_statement(other.value)
+    return bool(same(one.tree, other.tree) if statement else same(one.value, other.value))
+
+
+def _is_about(result: Result, wanted: Result, names: set[str], closing: bool) -> bool:
+    """Whether the two could be about the same quantity. `names` are those that mean something else."""
+    if is_statement(result.value) or is_statement(wanted.value) or (wanted.name and result.label == wanted.label):
+        return True
+    if wanted.name and result.label in names:
+        return False
+    if is_commonplace(wanted):
+        return closing or (not wanted.name and bool(result.earlier))
+    return closing or not (result.passing and not unsigned(result.value).args)
+
+
+def _has_value(result: Result, wanted: Result, strict: bool) -> bool:
+    if is_statement(result.value) or is_statement(wanted.value):
+        if wanted.name and not wanted.value.symbols:
+            return False  # 3x = 15 is not yet x = 5.
+        if not wanted.name and not is_statement(wanted.value) and result.value.op == "rel" and result.value.text == "=":
+            return wanted.value.size > 3 and any(_fits(side, wanted.value, True) for side in result.value.args)
+        return _fits(result.tree, wanted.tree, strict)
+    if _is_worked_out(wanted.value):
+        return _is_worked_out(result.value) and _fits(result.value, wanted.value, strict)
+    return any(_fits(side, wanted.value, strict) for side in (result.value, *result.earlier))
+
+
+def _fits(tree: Node, wanted: Node, strict: bool) -> bool:
+    return bool(same(tree, wanted)) and (not strict or alike(tree, wanted))
+
+
+def _is_worked_out(value: Node) -> bool:
+    return not value.symbols and not value.holds & STRUCTURE and value.op != "fact" and _is_number(value)
+
+
+def _is_number(value: Node) -> bool:
+    return has_form(value, Form(Shape.NUMBER))
+
+
+def progress(script: Script, route: Sequence[Result]) -> tuple[int, int]:
+    """How many of the results on a route the script has, and how far along the route the last of them is."""
+    shown = [position for position, result in enumerate(route, 1) if find(script, result)]
+    return len(shown), max(shown, default=0)
+
+
+def carries_error(script: Script, wanted: Sequence[Result]) -> Decision | None:
+    """Whether each result is there with other numbers, in a line that follows from the student's own mistake."""
+    wrong = script.first_wrong
+    if wrong is None:
+        return None
+    twins = [_twin(script, result, wrong) for result in wanted]
+    lines = [script.every_line[twin.line] for twin in twins if twin]
+    if len(lines) < len(twins) or any(line.status is Status.WRONG for line in lines):
+        return None
+    said, step = ", ".join(map(str, twins)), script.step(lines[-1].index)
+    if all(line.status is Status.VALID for line in lines):
+        return Decision(True, f"{said} follows from the error in line {wrong + 1}.", step)
+    return Decision(None, f"We can't tell whether {said} follows from the error in line {wrong + 1}.", step)
+
+
+def _twin(script: Script, wanted: Result, wrong: int) -> Result | None:
+    def is_twin(result: Result) -> bool:
+        named = result.label == wanted.label and result.value.symbols == wanted.value.symbols
+        return named and same_pattern(result.value, wanted.value)
+
+    later = [result for result in script.results if result.line > wrong and is_twin(result)]
+    steps = [result for result in later if script.step(result.line)]
+    return next(reversed(steps or later), None)
+
+
+def follows_formula(script: Script, formula: Result) -> Decision | None:
+    """Whether the script has what a formula gives when the student's own values are put into it."""
+    own = {r.name.text: r for r in script.results if r.name and r.name.op == "sym" and not r.value.holds & STRUCTURE}
+    earlier = {r.name.text: r for line in script.every_line for r in line.results if r.name and r.name.op == "sym"}
+    values = {name: (own.get(name) or earlier[name]) for name in formula.value.symbols if name in earlier}
+    values = {name: result for name, result in values.items() if not is_statement(result.value)}
+    if not values:
+        return None
+    expected = Result(
+        substitute(formula.value, {n: Node("paren", (r.value,)) for n, r in values.items()}), formula.name
+    )
+    inputs = set(values.values())
+    for result in reversed(script.results):
+        about = result.label == expected.label or result.line == script.results[-1].line
+        if about and result not in inputs and same(result.value, expected.value):
+            said = ", ".join(sorted(map(str, inputs)))
+            return Decision(True, f"{result} follows from the student's own {said}.", script.step(result.line))
+    return None
