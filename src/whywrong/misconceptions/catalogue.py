@@ -11,6 +11,15 @@ from whywrong.misconceptions.rulebook import Rulebook
 
 
 @dataclass(frozen=True, slots=True)
+class WrongAnswer:
+    """An answer that a misconception is known to give to one question, named by its text or its id."""
+
+    answer: str
+    question: str = ""
+    question_id: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Misconception:
     id: str
     """Stable: results and corrections refer to it."""
@@ -29,13 +38,23 @@ class Misconception:
     """A note for the teacher."""
     weight: float = 1.0
     """How common it is, beside the others that could apply to the same line."""
+    description: str = ""
+    """More about it than the name says."""
+    says: tuple[str, ...] = ()
+    """What a student who holds it says."""
+    wrong_answers: tuple[WrongAnswer, ...] = ()
 
 
 class Catalogue(Mapping[str, Misconception]):
-    """Misconceptions by id."""
+    """Misconceptions by id: the built-in ones, then the user's own."""
 
-    def __init__(self, entries: Iterable[Misconception]) -> None:
-        self._entries = {entry.id: entry for entry in entries}
+    def __init__(
+        self, entries: Iterable[Misconception], own: Iterable[Misconception] = (), embedder: str | None = None
+    ) -> None:
+        self.own = tuple(own)
+        self.embedder = embedder
+        """The model that ranks the user's taxonomy, where they chose one."""
+        self._entries = {entry.id: entry for entry in (*entries, *self.own)}
 
     def __getitem__(self, id: str) -> Misconception:
         return self._entries[id]
@@ -54,6 +73,14 @@ class Catalogue(Mapping[str, Misconception]):
     def rulebook(self) -> Rulebook:
         return Rulebook((entry.id, rule) for entry in self.values() for rule in entry.rules)
 
+    def is_own(self, id: str) -> bool:
+        return id in self and id not in built_in()
+
+    @cached_property
+    def is_taxonomy(self) -> bool:
+        """Whether some of the user's entries have only words to be found by, so that all of theirs are ranked."""
+        return not all(entry.rules or entry.wrong_answers for entry in self.own)
+
 
 def entries_of(table: Mapping[str, Any]) -> list[Misconception]:
     """The entries in one file of rules."""
@@ -61,12 +88,18 @@ def entries_of(table: Mapping[str, Any]) -> list[Misconception]:
     for id, fields in table.items():
         if id != "topic":
             frozen: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in fields.items()}
-            entries.append(Misconception(id, topic=table.get("topic", ""), **frozen))
+            entries.append(Misconception(id, **{"topic": table.get("topic", ""), **frozen}))
     return entries
 
 
 @cache
-def load_catalogue() -> Catalogue:
-    """The built-in catalogue."""
-    sources = sorted((files(__package__) / "rules").iterdir(), key=lambda file: file.name)
-    return Catalogue(entry for file in sources for entry in entries_of(tomllib.loads(file.read_text("utf-8"))))
+def built_in() -> Catalogue:
+    package = files(__package__)
+    says = tomllib.loads((package / "says.toml").read_text("utf-8"))
+    entries = []
+    for file in sorted((package / "rules").iterdir(), key=lambda file: file.name):
+        table = tomllib.loads(file.read_text("utf-8"))
+        for id in says.keys() & table.keys():
+            table[id]["says"] = says[id]
+        entries += entries_of(table)
+    return Catalogue(entries)
