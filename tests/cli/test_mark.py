@@ -91,3 +91,12 @@ def test_marking_to_jsonl_loads_no_report_library(whywrong):
     loaded = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "typer" in loaded
     assert not loaded & {"rich", "jinja2", "xlsxwriter", "python_calamine", "math_core"}
+
+
+@pytest.mark.parametrize("output_format", ["table", "jsonl"])
+def test_a_doubtful_key_is_a_warning_on_standard_error(whywrong, tmp_path, output_format):
+    (tmp_path / "keyed.csv").write_text("question_id,question,key,answer\nQ1,Work out 6 * 7,48,42\n")
+    result = whywrong("mark", "keyed.csv", "--format", output_format)
+    assert result.returncode == 0
+    assert "Check the key of Q1. The key is 48, but we make the answer 42." in result.stderr
+    assert "we make the answer 42" in result.stdout

@@ -1,11 +1,27 @@
-from types import SimpleNamespace
-
 import pytest
 
-from whywrong.records import Diagnosis, Kind, Marking, Question, Response, Source, Status, Step, Verdict
+from whywrong.misconceptions import Catalogue, Misconception, load_catalogue
+from whywrong.records import (
+    Diagnosis,
+    Grade,
+    GradedItem,
+    Kind,
+    Marking,
+    Question,
+    Response,
+    Source,
+    Status,
+    Step,
+    Verdict,
+)
 from whywrong.reports import gather
 
-CATALOGUE = {"brackets": SimpleNamespace(reteach="Draw the area model.")}
+CATALOGUE = Catalogue(
+    [
+        Misconception("brackets", "Muddles brackets", reteach="Draw the area model."),
+        load_catalogue()["fraction-add-across"],
+    ]
+)
 
 
 @pytest.fixture
@@ -31,7 +47,8 @@ def marked():
             candidates=(diagnosis,) if diagnosis else (),
             diagnosis=diagnosis,
             hint="What does the three multiply?" if shows else None,
-            needs_review=verdict in (Verdict.UNSURE, Verdict.UNREADABLE),
+            needs_review=verdict in (Verdict.UNSURE, Verdict.UNREADABLE) or "key_doubt" in given,
+            **{field: given[field] for field in ("answer", "grade", "key_doubt") if field in given},
         )
 
     return make
@@ -40,3 +57,18 @@ def marked():
 @pytest.fixture
 def overview():
     return lambda *pairs: gather([response for response, _ in pairs], [marking for _, marking in pairs], CATALOGUE)
+
+
+@pytest.fixture
+def grade():
+    """A grade with one mark for each item: won, lost or, for None, undecided."""
+
+    def make(*states):
+        items = tuple(
+            GradedItem(f"M{n}", f"Stage {n}", 1, state, None, f"Because {n}.", None if state is None else Source.RULE)
+            for n, state in enumerate(states, 1)
+        )
+        won = states.count(True)
+        return Grade(won, len(states), items, won, won + states.count(None))
+
+    return make

@@ -49,3 +49,29 @@ def test_maths_is_typeset_and_prose_is_escaped():
     html = typeset("Tom's share is 3/4")
     assert html.startswith("Tom&#39;s share is <math>")
     assert "<mfrac><mn>3</mn><mn>4</mn></mfrac>" in html
+
+
+def test_a_doubtful_key_comes_before_everything(marked, overview):
+    page = render_report(overview(marked(key_doubt="It is <odd>.")), "8A")
+    assert page.index("Check the key of Q1. It is &lt;odd&gt;.") < page.index("What to reteach")
+
+
+def test_a_lesson_has_a_follow_up_where_its_misconception_can_be_run(marked, overview):
+    page = render_report(overview(marked(shows="fraction-add-across"), marked("Ben", shows="not-in-catalogue")), "8A")
+    runnable, other = page[: page.index('<section id="map">')].split('<article class="lesson">')[1:]
+    assert "Then ask" in runnable
+    assert "Adds the numerators and adds the denominators" in runnable
+    assert "Then ask" not in other
+    assert "Try this" not in other
+
+
+def test_shared_answers_and_grades_are_shown(marked, overview, grade):
+    wrong = {"verdict": Verdict.INCORRECT, "answer": "7"}
+    page = render_report(overview(marked(**wrong, grade=grade(True, None, False)), marked("Ben", **wrong)), "8A")
+    assert "2 students gave <math><mn>7</mn>" in page
+    assert "1 to 2 out of 3" in page
+    assert re.findall(r'<span class="cell" title="([\w ]+)">(.)', page) == [
+        ("Applies", "1"),
+        ("Undecided", "?"),
+        ("Does not apply", "0"),
+    ]

@@ -31,3 +31,25 @@ def test_text_stays_text(marked, overview):
         sheets = b"".join(archive.read(name) for name in archive.namelist() if "worksheets" in name)
     assert b"<f>" not in sheets
     assert b"hyperlink" not in sheets
+
+
+def test_an_undecided_item_makes_a_range_and_never_a_zero(marked, overview, grade):
+    data = render_marksheet(
+        overview(
+            marked("Ana", grade=grade(True, True, False)),
+            marked("Ana", "Q2"),
+            marked("Ben", grade=grade(False, None, None)),
+            marked("Ben", "Q2", Verdict.UNSURE),
+        )
+    )
+    assert [row[:5] for row in sheet(data, "Marks")] == [
+        ["Student", "Q1", "Q2", "Score", "Out of"],
+        ["Ana", 2, 1, 3, 4],
+        ["Ben", "0 to 2", "unsure", "0 to 3", 4],
+    ]
+    score, out_of, items = sheet(data, "Responses")[3][-3:]
+    assert (score, out_of, items.splitlines()[1]) == ("0 to 2", 3, "Undecided [1] Stage 2: Because 2.")
+
+
+def test_a_column_says_when_its_key_is_in_doubt(marked, overview):
+    assert sheet(render_marksheet(overview(marked(key_doubt="Why."))), "Marks")[0][1] == "Q1 (check the key)"

@@ -1,4 +1,4 @@
-from whywrong.records import Kind
+from whywrong.records import Kind, Verdict
 
 
 def test_lessons_rank_misconceptions_by_students_not_by_responses(marked, overview):
@@ -39,3 +39,22 @@ def test_a_question_drawn_at_random_is_still_one_question(marked, overview):
 def test_identical_work_is_shown_once_and_errors_come_first(marked, overview):
     (question,) = overview(marked("Ana"), marked("Ben", shows="signs", working="x=1"), marked("Cy")).questions
     assert [[item.who for item in group] for group in question.alike] == [["Ben"], ["Ana", "Cy"]]
+
+
+def test_unexplained_answers_are_grouped_by_value(marked, overview):
+    given = {"Ana": "0.75", "Ben": "3/4", "Cy": "1/2 + 1/4 = 6/8", "Di": "x = 0.75", "Ed": "7", "Flo": "y + 1"}
+    (shared,) = overview(
+        *(marked(name, verdict=Verdict.INCORRECT, answer=answer) for name, answer in given.items()),
+        marked("Ed", verdict=Verdict.INCORRECT, answer="7"),
+        marked("Gus", "Q2", Verdict.INCORRECT, answer="3/4"),
+        *(marked(name, shows="signs", answer="9") for name in ("Hal", "Ivy")),
+    ).shared
+    assert (shared.answer, [item.who for item in shared.marked]) == ("3/4", ["Ana", "Ben", "Cy", "Di"])
+
+
+def test_a_doubtful_key_is_one_warning_and_not_a_list_of_students(marked, overview):
+    result = overview(*(marked(f"S{n}", class_id="8A", key_doubt="It is odd.") for n in range(9)))
+    assert result.warnings == ["Check the key of Q1 in 8A. It is odd. 9 responses to review."]
+    assert result.review == []
+    many = overview(*(marked(question=f"Q{n}", key_doubt="It is odd.") for n in range(25))).warnings
+    assert (len(many), many[-1]) == (11, "Check 15 more keys: see key_doubt in the markings.")

@@ -5,5 +5,6 @@
 
 from whywrong.reports.json_lines import json_line
 from whywrong.reports.overview import Overview, gather
+from whywrong.reports.puzzles import key_warnings
 
-__all__ = ["Overview", "gather", "json_line"]
+__all__ = ["Overview", "gather", "json_line", "key_warnings"]

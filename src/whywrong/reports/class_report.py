@@ -4,11 +4,12 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from whywrong.records import Verdict
+from whywrong.records import Source, Verdict
 from whywrong.reports.marked import Outcome
 from whywrong.reports.overview import Overview
+from whywrong.reports.points import figure
 from whywrong.reports.typesetting import typeset
-from whywrong.reports.wording import clip, count, listed
+from whywrong.reports.wording import APPLIES, clip, count, listed
 
 _SYMBOLS = {
     Outcome.RIGHT: "✓",
@@ -18,6 +19,13 @@ _SYMBOLS = {
     Outcome.UNREADABLE: "??",
     Outcome.BLANK: "–",
 }
+_SOURCES = {
+    Source.MATCH: "matched by wording",
+    Source.MODEL: "from a trained model",
+    Source.LLM: "from a language model",
+    Source.TEACHER: "from the teacher",
+}
+"""Named beside a judgement that exact maths did not make."""
 
 
 def render_report(overview: Overview, title: str) -> str:
@@ -30,7 +38,7 @@ def render_report(overview: Overview, title: str) -> str:
         lstrip_blocks=True,
     )
     # A class writes the same lines again and again. The cache goes when the page is done, and their work with it.
-    environment.filters.update(typeset=cache(typeset), clip=clip, counted=count, listed=listed)
+    environment.filters.update(typeset=cache(typeset), clip=clip, figure=figure, counted=count, listed=listed)
     cards = {item.number: group[0].number for q in overview.questions for group in q.alike for item in group}
     return environment.get_template("report.html").render(
         overview=overview,
@@ -38,6 +46,8 @@ def render_report(overview: Overview, title: str) -> str:
         cards=cards,
         letters={lesson.diagnosis.id: lesson.letter for lesson in overview.lessons},
         symbols=_SYMBOLS,
+        applies=APPLIES,
+        sources=_SOURCES,
         Outcome=Outcome,
         Verdict=Verdict,
     )

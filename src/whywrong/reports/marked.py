@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from whywrong.records import Marking, Response, Status, Step, Verdict
+from whywrong.records import Diagnosis, Kind, Marking, Response, Status, Step, Verdict
+from whywrong.reports.points import Points, points_of
 from whywrong.reports.wording import clip
+
+_WORTH_A_THOUGHT = 0.25
 
 
 class Outcome(StrEnum):
@@ -56,6 +59,30 @@ class Marked:
         return self.marking.steps[number - 1] if number else None
 
     @property
+    def misconception(self) -> Diagnosis | None:
+        """The diagnosis, where it is one."""
+        diagnosis = self.marking.diagnosis
+        return diagnosis if diagnosis and diagnosis.kind is Kind.MISCONCEPTION else None
+
+    @property
+    def is_unexplained(self) -> bool:
+        """Whether the answer is wrong and we assert no cause. A model's "unclear" is not one."""
+        diagnosis = self.marking.diagnosis
+        return self.outcome is Outcome.WRONG and (diagnosis is None or diagnosis.id == Kind.UNCLEAR)
+
+    @property
+    def possibly(self) -> Diagnosis | None:
+        """The best candidate, where none is asserted but it is worth a teacher's thought."""
+        if self.marking.diagnosis:
+            return None
+        return next((found for found in self.marking.candidates[:1] if found.confidence >= _WORTH_A_THOUGHT), None)
+
+    @property
+    def points(self) -> Points:
+        """What it is worth."""
+        return points_of(self.marking)
+
+    @property
     def lines(self) -> tuple[Step, ...]:
         """The working, line by line, whether or not it could be judged."""
         working = self.response.working
@@ -67,6 +94,6 @@ class Marked:
     def why(self) -> str:
         """Our best account of what went wrong: the diagnosis, else the step's fault, else the verdict's."""
         if self.outcome is Outcome.RIGHT:
-            return self.response.doubt
+            return self.response.doubt or self.marking.key_doubt or ""
         diagnosis, step = self.marking.diagnosis, self.wrong_step
         return (diagnosis and diagnosis.name) or (step and step.reason) or self.marking.reason or ""

@@ -6,10 +6,11 @@ from typing import Any
 
 from xlsxwriter import Workbook
 
-from whywrong.records import Verdict
+from whywrong.records import Grade, Verdict
 from whywrong.reports.marked import Marked
 from whywrong.reports.overview import Overview
-from whywrong.reports.wording import clip
+from whywrong.reports.points import Points, figure
+from whywrong.reports.wording import APPLIES, clip
 
 _LONGEST_CELL = 32_767
 _MARKS = {Verdict.CORRECT: 1, Verdict.INCORRECT: 0}
@@ -24,6 +25,7 @@ _STYLES: Mapping[str, Mapping[str, object]] = {
     # The text format keeps =HYPERLINK(...) and 3/4 as text even after the teacher edits the cell.
     "text": {"num_format": "@", "text_wrap": True},
     "number": {"align": "center"},
+    "range": {"align": "center", "bg_color": "#FDF0C8", "num_format": "@"},
     Verdict.CORRECT: {"align": "center", "bg_color": "#DFF1E3"},
     Verdict.INCORRECT: {"align": "center", "bg_color": "#FBDDD7"},
     Verdict.UNSURE: {"align": "center", "bg_color": "#FDF0C8"},
@@ -46,32 +48,36 @@ _RESPONSE_WIDTHS = {
     "Hint": 44,
     "Needs review": 10,
 }
+_GRADE_WIDTHS = {"Score": 10, "Out of": 8, "Rubric": 60}
 
-Cell = str | int | Marked | None
-"""Text, a count, the mark of a response, or nothing."""
+Cell = str | float | Points | Marked | None
+"""Text, a number, a score, the mark of a response, or nothing."""
 
 
 def render_marksheet(overview: Overview) -> bytes:
-    """Write the workbook. Only a wrong answer is a zero: blank, unsure and unreadable are written as words."""
+    """Write the workbook. Nothing undecided is a zero: such a verdict is a word, and such a score a range."""
     output = io.BytesIO()
     with Workbook(output, {"in_memory": True}) as book:
         styles = {name: book.add_format({"valign": "top", **style}) for name, style in _STYLES.items()}
         if overview.classes:
             _write(book.add_worksheet("Marks"), styles, *_marks(overview))
-        rows = [_response(item) for item in overview.marked]
-        _write(book.add_worksheet("Responses"), styles, list(_RESPONSE_WIDTHS.items()), rows)
+        rows = [[*_response(item), *_grade(item)] for item in overview.marked]
+        widths = _RESPONSE_WIDTHS | (_GRADE_WIDTHS if overview.graded else {})
+        _write(book.add_worksheet("Responses"), styles, list(widths.items()), rows)
     return output.getvalue()
 
 
 def _marks(overview: Overview) -> tuple[list[tuple[str, int]], list[list[Cell]]]:
     has_classes = any(group.name for group in overview.classes)
     columns = [("Student", 24), *([("Class", 10)] if has_classes else [])]
-    columns += [(heading, 12) for heading in (*(question.label for question in overview.questions), *_TALLIES)]
+    labels = [f"{q.label} (check the key)" if q.key_in_doubt else q.label for q in overview.questions]
+    columns += [(heading, 12) for heading in (*labels, *(("Score", "Out of") if overview.graded else ()), *_TALLIES)]
     rows: list[list[Cell]] = [
         [
             student.name,
             *([group.name] if has_classes else []),
             *map(student.marked.get, overview.questions),
+            *((student.points, student.points.out_of) if overview.graded else ()),
             *(student.tally(*verdicts) for verdicts in _TALLIES.values()),
         ]
         for group in overview.classes
@@ -100,6 +106,17 @@ def _response(item: Marked) -> list[Cell]:
     ]
 
 
+def _grade(item: Marked) -> list[Cell]:
+    grade = item.marking.grade
+    return [item.points, grade.out_of, _items(grade)] if grade else []
+
+
+def _items(grade: Grade) -> str:
+    return "\n".join(
+        f"{APPLIES[item.applies]} [{figure(item.points)}] {item.text}: {item.reason}" for item in grade.items
+    )
+
+
 def _write(
     sheet: Any, styles: Mapping[str, Any], columns: Sequence[tuple[str, int]], rows: Sequence[Sequence[Cell]]
 ) -> None:
@@ -108,17 +125,21 @@ def _write(
         sheet.write_string(0, x, _text(heading), styles["header"])
     for y, row in enumerate(rows, 1):
         for x, cell in enumerate(row):
-            match cell:
+            match cell.points if isinstance(cell, Marked) and cell.marking.grade else cell:
+                case Points(exact=None) as points:
+                    sheet.write_string(y, x, points.score, styles["range"])
+                case Points(exact=score):
+                    sheet.write_number(y, x, score, styles["number"])
                 case Marked(marking=marking) if marking.verdict in _MARKS:
                     sheet.write_number(y, x, _MARKS[marking.verdict], styles[marking.verdict])
                 case Marked(marking=marking):
                     sheet.write_string(y, x, marking.verdict.value, styles[marking.verdict])
-                case Verdict():
-                    sheet.write_string(y, x, cell.value, styles[cell])
-                case int():
+                case Verdict() as verdict:
+                    sheet.write_string(y, x, verdict.value, styles[verdict])
+                case int() | float():
                     sheet.write_number(y, x, cell, styles["number"])
-                case str() if cell:
-                    sheet.write_string(y, x, _text(cell), styles["text"])
+                case str(text) if text:
+                    sheet.write_string(y, x, _text(text), styles["text"])
     sheet.freeze_panes(1, 1)
     sheet.autofilter(0, 0, len(rows), len(columns) - 1)
     sheet.set_landscape()

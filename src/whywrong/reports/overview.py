@@ -3,23 +3,17 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
-from whywrong.records import Diagnosis, Kind, Marking, Response, Verdict
+from whywrong.misconceptions import Catalogue
+from whywrong.records import Marking, Response, Verdict
+from whywrong.reports.lessons import Lesson, commonest, lessons_from
 from whywrong.reports.marked import Marked, Outcome
+from whywrong.reports.points import Points, mean, total
+from whywrong.reports.puzzles import SharedAnswer, key_warnings, shared_answers
 from whywrong.reports.wording import clip, count
 
-_LETTERS = "ABC"
 _MOST_VERSIONS = 4
 _MOST_COLUMNS = 60
-
-
-class Entry(Protocol):
-    """What the reports need of a catalogue's entry."""
-
-    @property
-    def reteach(self) -> str:
-        """A note for the teacher."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -47,7 +41,18 @@ class QuestionResults:
     @property
     def commonest(self) -> str:
         """The misconception that most of them show, with its count."""
-        return _commonest(self.marked)
+        return commonest(self.marked)
+
+    @property
+    def key_in_doubt(self) -> bool:
+        """Whether its key may be wrong."""
+        return any(item.marking.key_doubt for item in self.marked)
+
+    @property
+    def mean(self) -> Points | None:
+        """The mean score, where it has a rubric."""
+        graded = [item.points for item in self.marked if item.marking.grade]
+        return mean(graded) if graded else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +63,11 @@ class StudentResults:
     """With a note where the name has answered before, since that may be a second attempt or a second student."""
     marked: Mapping[QuestionResults, Marked]
     """By question. A question that was not asked has no entry."""
+
+    @property
+    def points(self) -> Points:
+        """The student's total."""
+        return total(item.points for item in self.marked.values())
 
     def tally(self, *verdicts: Verdict) -> int:
         """How many answers had one of these verdicts."""
@@ -78,30 +88,7 @@ class ClassResults:
     @property
     def commonest(self) -> str:
         """The misconception that most of them show, with its count."""
-        return _commonest(item for student in self.students for item in student.marked.values())
-
-
-@dataclass(frozen=True, slots=True)
-class Lesson:
-    """A misconception worth reteaching."""
-
-    letter: str
-    """Marks it in the heat map."""
-    diagnosis: Diagnosis
-    """As made of the example."""
-    example: Marked
-    """The clearest working that shows it."""
-    students: Mapping[str, Sequence[str]]
-    """Who showed it, by class, each once."""
-    questions: Sequence[str]
-    """The labels of the questions on which they did."""
-    reteach: str
-    """The catalogue's note, where it has one."""
-
-    @property
-    def size(self) -> int:
-        """How many students showed it."""
-        return sum(map(len, self.students.values()))
+        return commonest(item for student in self.students for item in student.marked.values())
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,11 +107,17 @@ class Overview:
     """Up to three, the most widely held first."""
     students: int
     """How many are named."""
+    warnings: Sequence[str]
+    """A line for each key in doubt."""
+    shared: Sequence[SharedAnswer]
+    """Wrong answers that students share and nothing explains."""
+    graded: bool
+    """Whether any response has a rubric."""
 
     @property
     def review(self) -> list[Marked]:
-        """The responses that a person should look at."""
-        return [item for item in self.marked if item.marking.needs_review]
+        """The responses that a person should look at one by one. Those under a doubtful key have its warning."""
+        return [item for item in self.marked if item.marking.needs_review and not item.marking.key_doubt]
 
     @property
     def headline(self) -> str:
@@ -135,7 +128,7 @@ class Overview:
         return f"{count(len(self.marked), 'response')}{by}: {tallies or 'none marked'}."
 
 
-def gather(responses: Iterable[Response], markings: Iterable[Marking], catalogue: Mapping[str, Entry]) -> Overview:
+def gather(responses: Iterable[Response], markings: Iterable[Marking], catalogue: Catalogue) -> Overview:
     """Pair each response with its marking, and sort them for the reports."""
     marked = [Marked(number, *pair) for number, pair in enumerate(zip(responses, markings, strict=True), 1)]
     questions = _questions(marked)
@@ -145,7 +138,17 @@ def gather(responses: Iterable[Response], markings: Iterable[Marking], catalogue
     classes = _classes(marked, questions, asked) if students else []
     if any(len(group.questions) > _MOST_COLUMNS for group in classes):
         classes = []
-    return Overview(marked, questions, labels, classes, _lessons(marked, labels, catalogue), students)
+    return Overview(
+        marked,
+        questions,
+        labels,
+        classes,
+        lessons_from(marked, labels, catalogue),
+        students,
+        key_warnings((item.response for item in marked), (item.marking for item in marked)),
+        shared_answers(marked),
+        graded=any(item.marking.grade for item in marked),
+    )
 
 
 def _questions(marked: Sequence[Marked]) -> list[QuestionResults]:
@@ -174,7 +177,8 @@ def _alike(marked: Sequence[Marked]) -> list[list[Marked]]:
     groups = defaultdict(list)
     for item in marked:
         response, marking = item.response, item.marking
-        judgement = item.outcome, marking.reason, marking.diagnosis, marking.needs_review
+        diagnosis = marking.diagnosis and (marking.diagnosis.id, marking.diagnosis.evidence)
+        judgement = item.outcome, marking.reason, diagnosis, marking.needs_review, marking.grade
         groups[response.question, response.working, response.answer, judgement].append(item)
     order = list(Outcome)
     reasons = Counter(item.why for item in marked)
@@ -200,32 +204,3 @@ def _classes(
         students = [StudentResults(who if n == 1 else f"{who} (entry {n})", row) for (who, n), row in rows.items()]
         results.append(ClassResults(clip(class_id, 80), [q for q in questions if q in set_here], students))
     return results
-
-
-def _lessons(marked: Sequence[Marked], labels: Mapping[int, str], catalogue: Mapping[str, Entry]) -> list[Lesson]:
-    showing: defaultdict[str, list[tuple[Marked, Diagnosis]]] = defaultdict(list)
-    for item in marked:
-        if diagnosis := _misconception(item):
-            showing[diagnosis.id].append((item, diagnosis))
-    ranked = sorted(showing.values(), key=lambda cases: -len({(item.response.class_id, item.who) for item, _ in cases}))
-    lessons = []
-    for letter, cases in zip(_LETTERS, ranked, strict=False):
-        example, diagnosis = max(cases, key=lambda case: (case[1].confidence, -len(case[0].response.working)))
-        students = defaultdict(list)
-        for class_id, who in dict.fromkeys((item.response.class_id, item.who) for item, _ in cases):
-            students[clip(class_id or "", 80)].append(who)
-        questions = list(dict.fromkeys(labels[item.number] for item, _ in cases))
-        entry = catalogue.get(diagnosis.id)
-        lessons.append(Lesson(letter, diagnosis, example, dict(students), questions, entry.reteach if entry else ""))
-    return lessons
-
-
-def _misconception(item: Marked) -> Diagnosis | None:
-    diagnosis = item.marking.diagnosis
-    return diagnosis if diagnosis and diagnosis.kind is Kind.MISCONCEPTION else None
-
-
-def _commonest(marked: Iterable[Marked]) -> str:
-    shown = [(found.name, item.response.class_id, item.who) for item in marked if (found := _misconception(item))]
-    students = Counter(name for name, _, _ in dict.fromkeys(shown))
-    return next((f"{name} ({number})" for name, number in students.most_common(1)), "")

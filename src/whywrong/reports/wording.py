@@ -6,6 +6,9 @@ from collections.abc import Sequence
 # Terminal escapes, other control characters, and the marks that reverse the direction of what follows.
 _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
+APPLIES = {True: "Applies", False: "Does not apply", None: "Undecided"}
+"""The state of a rubric item."""
+
 
 def clip(text: str, limit: int) -> str:
     """Cut text to a length that can be shown, and drop the characters that would act rather than show."""
