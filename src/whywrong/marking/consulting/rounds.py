@@ -1,0 +1,131 @@
+"""Many rows through each kind of question, in order, with their requests overlapping.
+
+Only the waiting overlaps. All maths is done on the caller's thread.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeVar
+
+from whywrong.grading import Item, Referral, Rubric, Rubrics, graded, rubric_for
+from whywrong.marking.consulting.choosing import start_choosing
+from whywrong.marking.consulting.examining import start_examining
+from whywrong.marking.consulting.items import Decisions, start_judging
+from whywrong.marking.consulting.solving import Solver
+from whywrong.marking.hints import hint_for
+from whywrong.marking.injection import orders_in
+from whywrong.misconceptions import Catalogue
+from whywrong.models.llm import LanguageModel
+from whywrong.questions import read_task
+from whywrong.records import Marking, Response, Status, Step, Verdict
+from whywrong.steps import Checked, Fault, Ruling
+from whywrong.steps.lines import split_lines
+
+Result = TypeVar("Result")
+Start = Callable[[Response, Marking], Callable[[], Marking] | None]
+"""Sends a row's request and gives a function that waits for the new marking; or None, if there is nothing to ask."""
+
+_ROWS_A_SLOT = 16
+"""How far to read ahead for each request in flight, since most rows need none."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Row:
+    response: Response
+    exact: Marking
+    """Before any model had a say."""
+    marking: Marking
+
+
+def consulted(
+    model: LanguageModel,
+    marked: Iterable[tuple[Response, Marking]],
+    *,
+    mark: Callable[[Response], Marking],
+    catalogue: Catalogue,
+    rubrics: Rubrics | None = None,
+) -> Iterator[Marking]:
+    """Each exact marking, with what the model could add, and graded. `mark` marks a response exactly."""
+    rows: Iterable[_Row] = (_Row(response, marking, marking) for response, marking in marked)
+    for start in (Solver(model, mark).start, partial(start_examining, model), partial(start_choosing, model)):
+        rows = _overlapped(model, map(partial(_start_row, start, catalogue), rows))
+    return _overlapped(model, (_start_grading(model, row, rubrics) for row in rows))
+
+
+def graded_by_model_alone(model: LanguageModel, scripts: Iterable[tuple[Response, Rubric]]) -> Iterator[Marking]:
+    """The baseline for benchmarks: no step is checked, and every item goes to the model. Code still adds up."""
+
+    def start(response: Response, rubric: Rubric) -> Callable[[], Marking]:
+        text = response.working
+        steps = tuple(Step(text[a:b], a, b, Status.UNCHECKED) for a, b in split_lines(text))
+        marking = Marking(response.id, response.student, response.question.id, Verdict.UNSURE, steps=steps)
+        items = tuple(Item(i.id, i.text, i.points, part=i.part, group=i.group, needs=i.needs) for i in rubric.items)
+        return _start_graded(model, response, marking, replace(rubric, items=items), bare=True)
+
+    return _overlapped(model, (start(*script) for script in scripts))
+
+
+def _overlapped(model: LanguageModel, started: Iterable[Callable[[], Result]]) -> Iterator[Result]:
+    waiting: deque[Callable[[], Result]] = deque()
+    for finish in started:
+        waiting.append(finish)
+        if len(waiting) > _ROWS_A_SLOT * model.settings.concurrency:
+            yield waiting.popleft()()
+    while waiting:
+        yield waiting.popleft()()
+
+
+def _start_row(start: Start, catalogue: Catalogue, row: _Row) -> Callable[[], _Row]:
+    withheld = row.response.doubt or row.marking.verdict is Verdict.BLANK or orders_in(row.response)
+    finish = None if withheld else start(row.response, row.marking)
+    if finish is None:
+        return lambda: row
+    return lambda: replace(row, marking=_with_hint(row, finish(), catalogue))
+
+
+def _with_hint(row: _Row, marking: Marking, catalogue: Catalogue) -> Marking:
+    """A hint that fits what the model found. It is our own text: a model's words never reach a student."""
+    step = marking.first_wrong_step
+    unchanged = (step, marking.diagnosis) == (row.marking.first_wrong_step, row.marking.diagnosis)
+    if unchanged or not (step or marking.verdict is Verdict.INCORRECT):
+        return marking
+    faults = (Fault(step - 1, None, None),) if step else ()
+    key = read_task(replace(row.response.question, key=marking.key or "")).answer
+    checked = Checked(Ruling(marking.verdict), marking.steps, faults)
+    return replace(marking, hint=hint_for(checked, marking.diagnosis, catalogue, key))
+
+
+def _start_grading(model: LanguageModel, row: _Row, rubrics: Rubrics | None) -> Callable[[], Marking]:
+    rubric = rubric_for(row.response.question, rubrics)
+    if rubric is None:
+        return lambda: row.marking
+    # A rubric's checks read the exact marking, so that an item decided by rule never rests on a model's word.
+    finish = _start_graded(model, row.response, row.exact, rubric)
+
+    def merged() -> Marking:
+        result = finish()
+        return replace(row.marking, grade=result.grade, needs_review=result.needs_review or _model_raised_doubt(row))
+
+    return merged
+
+
+def _model_raised_doubt(row: _Row) -> bool:
+    """A settled grade answers the doubt that a proof has no key, but not one that the model's replies gave rise to."""
+    marking, exact = row.marking, row.exact
+    return marking.needs_review and (marking.notes, marking.first_wrong_step) != (exact.notes, exact.first_wrong_step)
+
+
+def _start_graded(
+    model: LanguageModel, response: Response, marking: Marking, rubric: Rubric, bare: bool = False
+) -> Callable[[], Marking]:
+    """Grades once to learn what is open and ask about it, and again when the reply is in."""
+    asked: list[Callable[[], Decisions]] = []
+
+    def ask(referral: Referral) -> Decisions:
+        asked.append(start_judging(model, referral, bare))
+        return {}
+
+    provisional = graded(response, marking, rubric, ask)
+    return lambda: graded(response, marking, rubric, lambda _: asked[0]()) if asked else provisional

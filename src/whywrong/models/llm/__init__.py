@@ -1,0 +1,21 @@
+"""The one way to ask a language model: typed, cached, capped and anonymous. Its libraries are imported on need."""
+
+from whywrong.models.llm.client import LanguageModel
+from whywrong.models.llm.memory import forget_student
+from whywrong.models.llm.privacy import anonymiser
+from whywrong.models.llm.prompts import Cause, Image, Prompt, Undecided
+from whywrong.models.llm.settings import Price, Settings
+from whywrong.models.llm.spending import Usage
+
+__all__ = [
+    "Cause",
+    "Image",
+    "LanguageModel",
+    "Price",
+    "Prompt",
+    "Settings",
+    "Undecided",
+    "Usage",
+    "anonymiser",
+    "forget_student",
+]

@@ -1,0 +1,135 @@
+"""One attempt at one request, and what its outcome means."""
+
+import asyncio
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic_ai import BinaryContent, ModelRequest, ModelResponse, UserPromptPart, exceptions
+from pydantic_ai.direct import model_request
+from pydantic_ai.models import ModelRequestParameters
+from pydantic_ai.output import OutputObjectDefinition
+from pydantic_ai.settings import ModelSettings
+
+from whywrong.models.llm.prompts import Cause, Prompt, Undecided
+from whywrong.models.llm.providers import http_client, model_at
+from whywrong.models.llm.settings import Endpoint, Settings
+from whywrong.models.llm.spending import Tokens
+
+_VOTING_TEMPERATURE = 0.8
+_FREE = Tokens()
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    reply: str | Undecided
+    used: Tokens | None
+    """None where it may be billed, and we can't tell for how much."""
+    retry: bool = False
+    """Whether trying again may help."""
+    retry_after: float | None = None
+    """The seconds that the server asked us to wait."""
+
+
+class Connection:
+    def __init__(self, endpoint: Endpoint, settings: Settings) -> None:
+        self._endpoint, self._settings = endpoint, settings
+        self._http = http_client(endpoint, settings.timeout)
+        self._model = model_at(endpoint, self._http)
+        self._takes_schema = self._model.profile.get("supports_json_schema_output", False)
+        self._reached = False
+
+    async def close(self) -> None:
+        await self._http.aclose()
+
+    async def attempt(self, prompt: Prompt, schema: dict[str, Any], sample: int) -> Attempt:
+        """Never raises: whatever a server does, it costs one reply and not the run."""
+        with_schema = self._takes_schema
+        try:
+            # The library's version check belongs to its agents, which is one reason to make a direct request.
+            async with asyncio.timeout(self._settings.timeout):
+                response = await model_request(
+                    self._model,
+                    [_message(prompt)],
+                    model_settings=self._model_settings(sample),
+                    model_request_parameters=ModelRequestParameters(
+                        output_mode="native" if with_schema else "prompted",
+                        output_object=OutputObjectDefinition(schema, name="reply", strict=True),
+                    ),
+                    instrument=False,
+                )
+        except TimeoutError:
+            return Attempt(Undecided(Cause.TIMED_OUT, f"after {self._settings.timeout:g} s"), None)
+        except exceptions.ModelHTTPError as error:
+            self._reached = True
+            if with_schema and error.status_code in (400, 422) and "response_format" in str(error.body):
+                self._takes_schema = False
+                return Attempt(Undecided(Cause.REJECTED, self._explained(error)), _FREE, retry=True)
+            return self._http_failure(error)
+        except exceptions.ModelConnectionError as error:
+            if error.phase != "connect":
+                return Attempt(Undecided(Cause.BUSY, "the connection was lost"), None, retry=True)
+            remedy = f"{self._endpoint.url} can't be reached. Check the address, and that the server is running"
+            return Attempt(Undecided(Cause.UNUSABLE, remedy), _FREE, retry=self._reached)
+        except exceptions.ContentFilterError:
+            return Attempt(Undecided(Cause.REFUSED), None)
+        except exceptions.UserError as error:
+            return Attempt(Undecided(Cause.REJECTED, self._shown(str(error))), _FREE)
+        except Exception:  # A body that is not the protocol's fails in each library in ways of its own.
+            return Attempt(Undecided(Cause.MALFORMED, "it was not a model's reply"), None)
+        self._reached = True
+        usage = response.usage
+        return Attempt(
+            _reply(response), Tokens(usage.input_tokens, usage.output_tokens) if usage.input_tokens else None
+        )
+
+    def _model_settings(self, sample: int) -> ModelSettings:
+        settings = ModelSettings(max_tokens=self._settings.max_tokens, timeout=self._settings.timeout)
+        if not (self._endpoint.hosted or self._model.profile.get("supports_thinking")):
+            # Hosted and reasoning models sample by default, and many refuse a temperature. Others may not sample.
+            settings["temperature"] = _VOTING_TEMPERATURE if sample else 0
+        return settings
+
+    def _http_failure(self, error: exceptions.ModelHTTPError) -> Attempt:
+        status, endpoint = error.status_code, self._endpoint
+        if status in (401, 403) or isinstance(error, exceptions.ModelAuthenticationError):
+            remedy = f"{endpoint.url} refused the key, with status {status}. Check {endpoint.key_variable}"
+        elif status == 402 or isinstance(error, exceptions.ModelQuotaExceededError):
+            remedy = f"{endpoint.url} says that the account's quota is spent"
+        elif status in (404, 405) or 300 <= status < 400 or isinstance(error, exceptions.ModelNotFoundError):
+            remedy = (
+                f'{endpoint.url} does not serve "{endpoint.model}" (status {status}).'
+                " Check the name, and the address, which for most servers ends in /v1"
+            )
+        elif status in (408, 409, 429) or status >= 500:
+            return Attempt(Undecided(Cause.BUSY, self._explained(error)), _FREE, True, error.retry_after)
+        else:
+            return Attempt(Undecided(Cause.REJECTED, self._explained(error)), _FREE)
+        return Attempt(Undecided(Cause.UNUSABLE, remedy), _FREE)
+
+    def _explained(self, error: exceptions.ModelHTTPError) -> str:
+        body = error.body
+        while isinstance(body, dict) and (inner := body.get("message") or body.get("error") or body.get("detail")):
+            body = inner
+        return f"status {error.status_code}" + (f": {self._shown(str(body))}" if body else "")
+
+    def _shown(self, message: str) -> str:
+        """One short line, without the key, which a server may repeat."""
+        if self._endpoint.key:
+            message = message.replace(self._endpoint.key, "[key]")
+        return "".join(filter(str.isprintable, " ".join(message.split())))[:160]
+
+
+def _message(prompt: Prompt) -> ModelRequest:
+    text = prompt.text.encode(errors="replace").decode()
+    images = [BinaryContent(image.data, media_type=image.media_type) for image in prompt.images]
+    return ModelRequest([UserPromptPart([text, *images] if images else text)], instructions=prompt.instructions)
+
+
+def _reply(response: ModelResponse) -> str | Undecided:
+    if response.finish_reason == "content_filter":
+        return Undecided(Cause.REFUSED)
+    if response.finish_reason == "length":
+        return Undecided(Cause.CUT_OFF, "raise --llm-max-tokens")
+    if response.finish_reason == "error" or not response.text:
+        return Undecided(Cause.MALFORMED, "it was empty or ended in an error")
+    return response.text

@@ -1,0 +1,48 @@
+"""What a model is asked, and the reasons why there may be no answer."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+@dataclass(frozen=True, slots=True)
+class Image:
+    data: bytes
+    media_type: str
+    """Such as `image/png`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    instructions: str
+    """Ours alone: nothing that a student wrote belongs here."""
+    text: str
+    """The material to judge, already made anonymous."""
+    images: tuple[Image, ...] = ()
+    student: str | None = None
+    """Whose work it holds, so that the reply can be purged with them. It is never sent."""
+
+
+class Cause(StrEnum):
+    """Why something that a model was asked is still undecided."""
+
+    REFUSED = "the model refused"
+    CUT_OFF = "the reply was cut off"
+    MALFORMED = "the reply was malformed"
+    TIMED_OUT = "the request timed out"
+    BUSY = "the server kept failing"
+    REJECTED = "the server rejected the request"
+    UNUSABLE = "the model can't be used"
+    CAPPED = "the spending cap was reached"
+    DRY_RUN = "this is a dry run"
+    ABSTAINED = "the model could not tell"
+    UNVERIFIED = "the reply failed our checks"
+    SPLIT = "the samples disagreed"
+
+
+@dataclass(frozen=True, slots=True)
+class Undecided:
+    cause: Cause
+    detail: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.cause} ({self.detail})" if self.detail else str(self.cause)

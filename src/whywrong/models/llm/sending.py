@@ -1,0 +1,109 @@
+"""The one retry loop: so many requests at once, within the cap, and none once the server is past hope."""
+
+import asyncio
+import json
+import random
+import time
+from typing import TYPE_CHECKING, Any
+
+from whywrong.models.llm.prompts import Cause, Prompt, Undecided
+from whywrong.models.llm.settings import Endpoint, Settings
+from whywrong.models.llm.spending import Ledger, Tokens
+
+if TYPE_CHECKING:
+    from whywrong.models.llm.connection import Attempt, Connection
+
+ATTEMPTS = 5
+FIRST_WAIT = 0.5
+"""Seconds, doubled after each attempt."""
+LONGEST_WAIT = 120
+PATIENCE = 8
+"""After this many requests in a row have failed for good, the rest are not sent."""
+
+_FRAMING_TOKENS = 500
+"""More than a provider wraps around a prompt and its schema."""
+_BYTES_A_TOKEN = 3.5
+_USUAL_IMAGE_TOKENS, _MOST_IMAGE_TOKENS = 1_600, 50_000
+
+
+class Sender:
+    """For use on one event loop."""
+
+    def __init__(self, endpoint: Endpoint, settings: Settings, ledger: Ledger) -> None:
+        self.stopped: Undecided | None = None
+        self._settings, self._ledger = settings, ledger
+        self._connection: Connection | None = None
+        self._endpoint = endpoint
+        self._slots = asyncio.Semaphore(settings.concurrency)
+        self._resume_at = 0.0
+        self._failures = 0
+
+    async def close(self) -> None:
+        if self._connection:
+            await self._connection.close()
+
+    async def send(self, prompt: Prompt, schema: dict[str, Any], sample: int) -> str | Undecided:
+        size = len(f"{prompt.instructions}{prompt.text}{json.dumps(schema)}".encode(errors="replace"))
+        images, longest = len(prompt.images), self._settings.max_tokens
+        if self._settings.dry_run:
+            self._ledger.record(Tokens(round(size / _BYTES_A_TOKEN) + images * _USUAL_IMAGE_TOKENS, longest))
+            return Undecided(Cause.DRY_RUN)
+        # No token is shorter than a byte.
+        most = Tokens(size + _FRAMING_TOKENS + images * _MOST_IMAGE_TOKENS, longest)
+        async with self._slots:
+            for count in range(1, ATTEMPTS + 1):
+                attempt = await self._attempt(prompt, schema, sample, most)
+                if isinstance(attempt, Undecided):
+                    return attempt
+                reply = attempt.reply
+                if not attempt.retry:
+                    break
+                if attempt.retry_after is not None:
+                    self._hold_all(attempt.retry_after)
+                elif count < ATTEMPTS:
+                    await asyncio.sleep(FIRST_WAIT * 2 ** (count - 1) * random.uniform(0.5, 1))
+            self._note(reply)
+            return reply
+
+    async def _attempt(
+        self, prompt: Prompt, schema: dict[str, Any], sample: int, most: Tokens
+    ) -> "Attempt | Undecided":
+        if self.stopped:
+            return self.stopped
+        reserved = await self._ledger.reserve(most)
+        if reserved is None:
+            return Undecided(Cause.CAPPED)
+        while not self.stopped and (wait := self._resume_at - time.monotonic()) > 0:
+            await asyncio.sleep(wait)
+        if self.stopped:
+            self._ledger.release(reserved)
+            return self.stopped
+        used = None
+        try:
+            attempt = await self._connected().attempt(prompt, schema, sample)
+            used = attempt.used
+            return attempt
+        finally:
+            self._ledger.settle(reserved, used)
+
+    def _connected(self) -> "Connection":
+        # The libraries take seconds to import, which a run that is answered from the cache need not pay.
+        from whywrong.models.llm.connection import Connection
+
+        self._connection = self._connection or Connection(self._endpoint, self._settings)
+        return self._connection
+
+    def _hold_all(self, seconds: float) -> None:
+        """A rate limit is the account's, so every request waits, and not only the one that was told to."""
+        if seconds > LONGEST_WAIT:
+            self.stopped = Undecided(Cause.BUSY, f"it asked for a wait of {seconds:,.0f} s")
+        else:
+            self._resume_at = max(self._resume_at, time.monotonic() + seconds)
+
+    def _note(self, reply: str | Undecided) -> None:
+        if isinstance(reply, Undecided) and reply.cause in (Cause.BUSY, Cause.TIMED_OUT, Cause.UNUSABLE):
+            self._failures += 1
+            if reply.cause is Cause.UNUSABLE or self._failures >= PATIENCE:
+                self.stopped = self.stopped or reply
+        else:
+            self._failures = 0

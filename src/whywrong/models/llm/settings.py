@@ -1,0 +1,121 @@
+"""Which model to ask, where it is, and within what limits."""
+
+import os
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+from whywrong.records import InputError
+
+SERVER_KEY = "WHYWRONG_LLM_KEY"
+"""The only key that a server named by its address is ever sent."""
+
+# For each hosted provider: its address, the variable by which its own tools change that, and the variables for its key.
+_HOSTED = {
+    "openai": ("https://api.openai.com/v1", "OPENAI_BASE_URL", ("OPENAI_API_KEY",)),
+    "anthropic": ("https://api.anthropic.com", "ANTHROPIC_BASE_URL", ("ANTHROPIC_API_KEY",)),
+    "google": (
+        "https://generativelanguage.googleapis.com",
+        "GOOGLE_GEMINI_BASE_URL",
+        ("GEMINI_API_KEY", "GOOGLE_API_KEY"),
+    ),
+}
+_ALIASES = {"gemini": "google", "ollama": "local", "vllm": "local", "llamacpp": "local", "llama.cpp": "local"}
+_OLLAMA = "http://localhost:11434/v1"
+
+
+@dataclass(frozen=True, slots=True)
+class Price:
+    """US dollars for a million tokens."""
+
+    input: float
+    output: float
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    name: str
+    """`provider:model`."""
+    url: str | None = None
+    """The address of a server to use in place of the provider's own."""
+    samples: int = 1
+    """How many replies vote on each judgement."""
+    concurrency: int = 4
+    """The most requests in flight at once."""
+    timeout: float = 120
+    """Seconds to wait for one reply."""
+    max_tokens: int = 4_096
+    """The longest reply, with its reasoning."""
+    cap: float | None = None
+    """The most to spend, in US dollars."""
+    price: Price | None = None
+    """In place of the provider's listed price."""
+    dry_run: bool = False
+    """Count what would be sent, and send nothing."""
+
+    def __post_init__(self) -> None:
+        for name in ("samples", "concurrency", "timeout", "max_tokens"):
+            if not getattr(self, name) > 0:
+                raise InputError(f"the language model's {name.replace('_', ' ')} must be more than 0.")
+        amounts = (self.cap or 0, *((self.price.input, self.price.output) if self.price else ()))
+        if not all(0 <= amount < float("inf") for amount in amounts):
+            raise InputError("a spending cap or a price must be a number of dollars, 0 or more.")
+
+
+@dataclass(frozen=True, slots=True)
+class Endpoint:
+    """Where requests go."""
+
+    protocol: str
+    """`openai`, `anthropic` or `google`."""
+    model: str
+    url: str
+    hosted: bool
+    """Whether it is the provider's own service, with the provider's key and prices."""
+    key_variable: str
+    key: str = field(repr=False)
+
+
+def endpoint_of(settings: Settings) -> Endpoint:
+    prefix, _, model = settings.name.partition(":")
+    provider = _ALIASES.get(prefix.lower(), prefix.lower())
+    known = provider in _HOSTED or provider == "local"
+    url = settings.url or (_OLLAMA if prefix.lower() == "ollama" else None)
+    if url and not known:
+        model = settings.name  # A server's own name for a model may have a colon in it: qwen3:8b.
+    if not model or not (known or url):
+        raise InputError(
+            f'--llm "{settings.name}" is not provider:model. The providers are openai, anthropic, gemini and ollama;'
+            " for any other server, add --llm-url."
+        )
+    if url:
+        protocol = provider if provider in _HOSTED else "openai"
+        return Endpoint(protocol, model, _address(url, "--llm-url"), False, SERVER_KEY, _key(SERVER_KEY))
+    if provider not in _HOSTED:
+        raise InputError(f"--llm {settings.name} needs its server's address: --llm-url http://localhost:8000/v1")
+    url, url_variable, key_variables = _HOSTED[provider]
+    variable = next(filter(os.environ.get, key_variables), key_variables[0])
+    if not _key(variable) and not settings.dry_run:
+        raise InputError(f"--llm {settings.name} needs a key. Set {variable}.")
+    url = _address(os.environ.get(url_variable) or url, url_variable)
+    return Endpoint(provider, model, url, True, variable, _key(variable))
+
+
+def _key(variable: str) -> str:
+    key = os.environ.get(variable, "").strip()
+    if not (key.isascii() and key.isprintable()):
+        raise InputError(f"{variable} holds characters that no key has. Set it again.")
+    return key
+
+
+def _address(url: str, origin: str) -> str:
+    # The address is shown in messages, so it may hold no secret, and one that is refused is not repeated.
+    try:
+        parts = urlsplit(url)
+        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and url.isprintable()
+    except ValueError:
+        usable = False
+    if not usable:
+        raise InputError(f"{origin} is not a web address. It should look like http://localhost:8000/v1")
+    if "@" in parts.netloc or parts.query:
+        raise InputError(f"{origin} may hold no password or query. Put the server's key in {SERVER_KEY}.")
+    return url.rstrip("/")

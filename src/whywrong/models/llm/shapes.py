@@ -1,0 +1,31 @@
+"""A dataclass as the schema of a reply, and a reply as that dataclass."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, Generic, TypeVar
+
+from whywrong.models.llm.prompts import Cause, Undecided
+
+Reply = TypeVar("Reply")
+
+
+class Shape(Generic[Reply]):
+    def __init__(self, reply: type[Reply]) -> None:
+        from pydantic import TypeAdapter
+
+        self._adapter = TypeAdapter(reply)
+        self.schema = self._adapter.json_schema()
+
+    def read(self, text: str) -> Reply | Undecided:
+        # A model that is not held to the schema may put a code fence or a sentence around the object.
+        body = text[text.find("{") : text.rfind("}") + 1]
+        try:
+            return self._adapter.validate_json(body, strict=True)
+        except ValueError:
+            return Undecided(Cause.MALFORMED, "it was not JSON of the shape asked for")
+
+    def write(self, reply: Reply) -> bytes:
+        return self._adapter.dump_json(reply)
+
+
+shape_of: Callable[[type], Shape[Any]] = cache(Shape)
