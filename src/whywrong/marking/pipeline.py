@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from whywrong.marking.diagnosing import ASSERT_AT, explanations, ranked, sound
 from whywrong.marking.hints import hint_for
+from whywrong.marking.pooling import pool
 from whywrong.maths.writing import to_text
 from whywrong.misconceptions import Catalogue, load_catalogue
 from whywrong.questions import read_task
-from whywrong.records import Marking, Question, Response, Status, Verdict
+from whywrong.records import Diagnosis, Marking, Question, Response, Status, Verdict
 from whywrong.steps import check
 
 
@@ -31,12 +32,22 @@ def mark(
 def mark_responses(
     responses: Iterable[Response], *, top: int = 3, catalogue: Catalogue | None = None
 ) -> Iterator[Marking]:
-    """One marking for each response, in order."""
+    """One marking for each response, in order. Evidence is pooled in each class, so none comes until all are read."""
+    given, markings = [], []
     for response in responses:
-        yield _marking(response, top, catalogue)
+        given.append(response)
+        markings.append(_marking(response, catalogue))
+
+    def new_hint(response: Response, diagnosis: Diagnosis | None) -> str:
+        task = read_task(response.question)
+        checked = check(task, response.working, response.answer)
+        return hint_for(checked, diagnosis, catalogue or load_catalogue(), task.answer)
+
+    for marking in pool(given, markings, new_hint):
+        yield replace(marking, candidates=marking.candidates[:top]) if len(marking.candidates) > top else marking
 
 
-def _marking(response: Response, top: int, catalogue: Catalogue | None) -> Marking:
+def _marking(response: Response, catalogue: Catalogue | None) -> Marking:
     task = read_task(response.question)
     checked = check(task, response.working, response.answer)
     verdict, reason = checked.ruling.verdict, checked.ruling.reason
@@ -60,15 +71,15 @@ def _marking(response: Response, top: int, catalogue: Catalogue | None) -> Marki
         if verdict is not Verdict.CORRECT:
             return replace(marking, needs_review=verdict is not Verdict.BLANK)
         fine = sound(checked)
-        return replace(marking, candidates=(fine,), diagnosis=fine, needs_review=task.key_in_doubt)
+        return replace(marking, candidates=(fine,), diagnosis=fine)
     catalogue = catalogue or load_catalogue()
     candidates = ranked(explanations(task, checked, catalogue))
     diagnosis = candidates[0] if candidates and candidates[0].confidence >= ASSERT_AT else None
     return replace(
         marking,
         first_wrong_step=checked.faults[0].step + 1 if checked.faults else None,
-        candidates=tuple(candidates[:top]),
+        candidates=tuple(candidates),
         diagnosis=diagnosis,
         hint=hint_for(checked, diagnosis, catalogue, task.answer),
-        needs_review=verdict is not Verdict.INCORRECT or task.key_in_doubt,
+        needs_review=verdict is not Verdict.INCORRECT,
     )

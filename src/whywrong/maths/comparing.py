@@ -10,7 +10,7 @@ from whywrong.maths.calculus import derivative, with_calculus_done
 from whywrong.maths.choices import DOUBTFUL
 from whywrong.maths.equality import counter_example
 from whywrong.maths.forms import Form, has_form
-from whywrong.maths.limits import MathsError, OutOfWork, Undecided, Undefined, Unreadable, budget
+from whywrong.maths.limits import MathsError, OutOfWork, Undecided, Undefined, Unreadable, budget, refuse_if_long
 from whywrong.maths.matrices import with_matrices_done
 from whywrong.maths.reading import alternatives, read, whole
 from whywrong.maths.solutions import overlap
@@ -95,6 +95,7 @@ def compare(key: str, answer: str, forms: Iterable[Form] = ()) -> Comparison:
 
 
 def _compare(key: str, answer: str, forms: tuple[Form, ...]) -> Comparison:
+    refuse_if_long(key, answer)
     key, answer = respelled(key), respelled(answer)
     usual = read(key), read(answer)
     found: Difference | MathsError | None = None

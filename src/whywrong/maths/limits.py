@@ -70,3 +70,8 @@ def spend(units: int) -> None:
         left[0] -= units
         if left[0] < 0:
             raise OutOfWork
+
+
+def refuse_if_long(*texts: str) -> None:
+    if any(len(text) > MAX_TEXT for text in texts):
+        raise Unreadable(f"it is longer than {MAX_TEXT:,} characters")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from whywrong.maths.choices import DOUBTFUL, Choice, Chooser
-from whywrong.maths.limits import MAX_TEXT, Unreadable, spend
+from whywrong.maths.limits import Unreadable, refuse_if_long, spend
 from whywrong.maths.numerals import value_of
 from whywrong.maths.parser import parse
 from whywrong.maths.prose import resolve_words
@@ -62,8 +62,7 @@ class Reading:
 
 def read(text: str, taken: frozenset[Choice] = frozenset()) -> Reading:
     """The usual reading of a text, or the one that departs from it in the ways taken."""
-    if len(text) > MAX_TEXT:
-        raise Unreadable(f"it is longer than {MAX_TEXT:,} characters")
+    refuse_if_long(text)
     chooser = Chooser(taken)
     tokens = resolve_words(tokenize(text, chooser), chooser)
     spend(3 * len(tokens))

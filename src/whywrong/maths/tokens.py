@@ -51,8 +51,9 @@ _TOKEN = re.compile(
    |\Z)""",
     re.VERBOSE,
 )
+_WIDE = re.compile(r"\s{3}|\t|quad")
 _DOLLAR_SPAN = re.compile(r"\$([^$]+)\$(?![0-9]|\.[0-9])")
-_AMOUNT_THEN_PROSE = re.compile(r" ?[\d.][^\\{^]*(?:[A-Za-z]{3}|[-+*/=(x×÷] ?$)|[ +*/=-]")
+_AMOUNT_THEN_PROSE = re.compile(r" ?[\d.][^\\{^]*(?:[A-Za-z]{3}|[-+*/=(×÷] ?$| x $)|[ +*/=-]")
 _GLUED = re.compile(r"([a-z]?)((?:arc)?(?:sin|cos|tan)h?|cosec|sec|cot|ln|log|sqrt|pi)(theta|[xyABr]|t(?<!cost))?")
 _ARGUMENT = re.compile(r"\s*(?:[(\[{|\d^_√π\\θα-ω²³⁻₀-₉]|-\w|(?:theta|pi|alpha|[A-Za-z])(?![A-Za-z]))")
 _AFTER_TIMES = re.compile(r"\s*[$£€]?(?:(?P<number>\.?\d|[½¼¾⅓⅔]|\\[dt]?frac\{\d)|[-−–]\.?\d|[(√π]|pi\b|\\(?:pi|sqrt))")
@@ -82,7 +83,7 @@ class _Lexer:
             group = match.lastgroup
             start, end = match.end(1), match.end()
             if space := match[1]:
-                self.gap = max(self.gap, 2 if len(space) > 2 or "\t" in space else 1)
+                self.gap = max(self.gap, 2 if space != " " and _WIDE.search(space) else 1)
             if group == "number" or group == "suffix":
                 self.number(match, start, end)
             elif group == "sign":

@@ -228,10 +228,10 @@ def _variable(evaluator: Evaluator, node: Node) -> Value:
 
 def _constant(evaluator: Evaluator, node: Node) -> Value:
     one = evaluator.ball(1)
-    if node.text == "i":
+    if node.text == "i" and evaluator.imaginary:
         return acb(0, 1)
     if node.text not in ("π", "e"):
-        raise Undecided(f"{node.text} is not a number")
+        raise Undecided(f"{node.text} is not a real number")
     return one * arb.pi() if node.text == "π" else one.exp()
 
 

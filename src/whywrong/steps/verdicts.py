@@ -141,7 +141,11 @@ def _conclusion(task: Task, answer: Node, keep_name: bool) -> Node:
         return relation(first, "=", last)
     if last.op == "sym" and not first.symbols:
         return first
-    restated = task.goal is Goal.VALUE or first.symbols == last.symbols or len(answer.args) > 2
+    restated = (
+        (task.goal is Goal.VALUE and first.symbols <= task.letters)
+        or first.symbols == last.symbols
+        or len(answer.args) > 2
+    )
     return last if first.op == "sym" or restated else answer
 
 
