@@ -41,7 +41,10 @@ def test_it_takes_after_the_classes_own_question():
     assert found.distractors[0].answer == f"{a + c}/{b + d}"
 
 
-@pytest.mark.parametrize("question", ["Ali eats some of a pie. How much is left?", "Solve 2x = 8", "1+" * 5_000, "\0{"])
+@pytest.mark.parametrize(
+    "question",
+    ["Ali eats some of a pie. How much is left?", "Solve x^37 - 5x^11 + 3 = 0", "Solve 2x = 8", "1+" * 5_000, "\0{"],
+)
 def test_a_question_that_cannot_show_it_gives_way_to_the_example(question):
     assert follow_up("fraction-add-across", question) == follow_up("fraction-add-across")
 

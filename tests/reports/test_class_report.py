@@ -1,8 +1,9 @@
 import re
+from dataclasses import replace
 
 import pytest
 
-from whywrong.records import Verdict
+from whywrong.records import Source, Verdict
 from whywrong.reports.class_report import render_report
 from whywrong.reports.typesetting import typeset
 
@@ -42,7 +43,7 @@ def test_the_page_fetches_nothing(marked, overview):
 def test_a_huge_working_is_cut_around_its_wrong_line(marked, overview):
     page = render_report(overview(marked(shows="signs", working="1+" * 100_000 + "\nx=1" * 5000)), "8A")
     assert len(page) < 40_000
-    assert "of 5,001 lines" in page
+    assert "Lines 1 to 60 of 5001" in page
 
 
 def test_maths_is_typeset_and_prose_is_escaped():
@@ -75,3 +76,12 @@ def test_shared_answers_and_grades_are_shown(marked, overview, grade):
         ("Undecided", "?"),
         ("Does not apply", "0"),
     ]
+
+
+def test_a_models_judgement_is_named_as_one_and_its_notes_are_shown(marked, overview):
+    response, proved = marked(shows="signs")
+    guessed = replace(proved, source=Source.LLM, notes=("It asks for <full> marks.",), needs_review=True)
+    assert "language model" not in render_report(overview((response, proved)), "8A")
+    page = render_report(overview((response, guessed)), "8A")
+    assert "The verdict is from a language model." in page
+    assert page.count("It asks for &lt;full&gt; marks.") == 2

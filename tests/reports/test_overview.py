@@ -58,3 +58,8 @@ def test_a_doubtful_key_is_one_warning_and_not_a_list_of_students(marked, overvi
     assert result.review == []
     many = overview(*(marked(question=f"Q{n}", key_doubt="It is odd.") for n in range(25))).warnings
     assert (len(many), many[-1]) == (11, "Check 15 more keys: see key_doubt in the markings.")
+
+
+def test_a_lesson_names_its_questions_in_the_order_of_the_paper(marked, overview):
+    rows = marked(question="1"), marked(question="2b", shows="signs"), marked("Ben", "1", shows="signs")
+    assert overview(*rows).lessons[0].questions == ["Q1", "Q2b"]

@@ -28,7 +28,7 @@ def test_a_class_ends_with_what_to_reteach_and_review(marked, overview):
     errors = [marked(f"S{n}", shows="brackets", working=f"x={n}") for n in range(50)]
     text = shown(overview(*errors, marked("Ana", verdict=Verdict.UNSURE)))
     assert text.startswith("Q1: Solve 3(x+4)=27  0 of 51 right\n  50 Muddles brackets\n   1 unsure\n")
-    assert "A. Muddles brackets (50 students, Q1)" in text
+    assert "A. Muddles brackets (50 students, on Q1)" in text
     assert text.endswith("To review: Ana on Q1.\n")
 
 

@@ -30,11 +30,16 @@ def key_doubt(responses: Sequence[Response], markings: Sequence[Marking], rows: 
     if not question.key.strip() and not question.solution.strip():
         return None
     task = read_task(question)
-    if task.key_in_doubt:
-        return KeyDoubt(f"The key is {task.key}, but we make the answer {_our_answer(task)}.")
+    if reason := our_doubt(task):
+        return KeyDoubt(reason)
     if task.agrees or len(rows) < _FEWEST_STUDENTS:
         return None
     return _from_the_class(task, responses, markings, rows)
+
+
+def our_doubt(task: Task) -> str | None:
+    """A sentence for the teacher, where our own result disagrees with their key."""
+    return f"The key is {task.key}, but we make the answer {_our_answer(task)}." if task.key_in_doubt else None
 
 
 def _our_answer(task: Task) -> str:

@@ -23,7 +23,7 @@ _TRIES = 300
 """Sets of numbers drawn for one question."""
 _MOST_SEARCHED = 24
 """Tidy questions among those that are searched for the misconception."""
-_MOST_COMPARED = 5
+_MOST_COMPARED = 8
 """Questions that show it, among which the best is taken."""
 _MOST_OUTCOMES = 3
 """Answers tried for one misconception, which may strike in several places."""
@@ -58,8 +58,8 @@ class FollowUp:
 @dataclass(frozen=True, slots=True)
 class _Draft:
     follow_up: FollowUp
-    merit: tuple[bool, bool, int]
-    """Whether no rival gives the misconception's answer at all, whether that answer tempts, and how many options."""
+    merit: tuple[bool, int, int]
+    """Whether no rival gives the misconception's answer at all, how well it blends in, and how many options."""
 
 
 def follow_up(
@@ -91,7 +91,7 @@ def _best(tasks: Iterator[Task], id: str, catalogue: Catalogue) -> FollowUp | No
     compared = []
     for draft in islice(drafts, _MOST_COMPARED):
         compared.append(draft)
-        if draft.merit == (True, True, _DISTRACTORS):
+        if draft.merit == (True, 0, _DISTRACTORS):
             break
     return max(compared, key=lambda draft: draft.merit).follow_up if compared else None
 
@@ -107,7 +107,7 @@ def _draft(task: Task, id: str, catalogue: Catalogue) -> _Draft | None:
     others = (other for other, _ in filter(None, options) if _is_tempting(other.answer, key))
     distractors = (distractor, *islice(others, _DISTRACTORS - 1))
     unrivalled = not any(rival.signature.matches(outcome.signature) for rival in rivals)
-    merit = unrivalled, _is_tempting(distractor.answer, key), len(distractors)
+    merit = unrivalled, min(len(key) + 1 - len(distractor.answer), 0), len(distractors)
     return _Draft(FollowUp(task.text, key, distractors), merit)
 
 
@@ -118,7 +118,7 @@ def _is_tempting(answer: str, key: str) -> bool:
 
 def _option(task: Task, id: str, catalogue: Catalogue) -> tuple[Distractor, Outcome] | None:
     """An answer that this misconception gives, and that the pipeline then puts down to it."""
-    for answer, outcome in answers_by(id, task, catalogue):
+    for answer, outcome in sorted(answers_by(id, task, catalogue), key=lambda found: len(found[1].changes)):
         marking = mark(task.text, answer=answer, catalogue=catalogue)
         if marking.verdict is Verdict.INCORRECT and marking.diagnosis and marking.diagnosis.id == id:
             return Distractor(answer, id, marking.diagnosis.name), outcome

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from math import gcd
 from random import Random
 
+from whywrong.maths.limits import OutOfWork, budget
 from whywrong.maths.tree import Node, walk
 from whywrong.maths.writing import to_text
+from whywrong.questions.keys import written
 from whywrong.questions.reading import read_task
 from whywrong.questions.tasks import Task
 from whywrong.records import Question
@@ -21,15 +23,17 @@ _LANDMARK = re.compile(r"0|10*|0\.0*1|180|360")
 _WANTS_POWERS = re.compile(r"√|∛|sqrt|root|log|factori[sz]e|\^[({]|²|\^2", re.IGNORECASE)
 _LETTER = re.compile(r"(?:(?<![A-Za-z\\])|(?<=\bd))[xt](?![A-Za-z])")
 _LONGEST = 400
+_LONGEST_KEY = 60
+_WORK = 10_000
 _MOST_DIGITS = 12
 
 
 def variants(text: str, chance: Random, tries: int) -> Iterator[Task]:
     """Different questions like this one, each with a key that we can work out. The best tend to come first."""
     original = read_task(Question(text=text))
-    if not original.understood or original.answer is None or len(text) > _LONGEST:
+    model = _simple_key(original)
+    if model is None:
         return
-    model = to_text(original.answer)
     same_key, short_key = [], []
     for task in _drawn(original, chance, tries):
         key = to_text(task.answer) if task.answer else ""
@@ -44,6 +48,18 @@ def variants(text: str, chance: Random, tries: int) -> Iterator[Task]:
     yield from short_key
     if "y" not in text and (relettered := _LETTER.sub("y", text)) != text:
         yield read_task(Question(text=relettered))
+
+
+def _simple_key(task: Task) -> str | None:
+    """Its key, where that is exact, short and quick to find: each of hundreds of variants must be worked out too."""
+    if not task.understood or task.expected is None or len(task.text) > _LONGEST:
+        return None
+    try:
+        with budget(_WORK):
+            key = to_text(written(task, task.expected))
+    except OutOfWork:
+        return None
+    return key if len(key) <= _LONGEST_KEY and "≈" not in key else None
 
 
 def _drawn(original: Task, chance: Random, tries: int) -> Iterator[Task]:
@@ -97,7 +113,7 @@ def _like(numeral: str, chance: Random, degrees: tuple[int, ...]) -> str:
     if value < 10:
         return str(chance.randint(2, min(9, value + 4)))
     step = 10 if value % 10 == 0 and value > 20 else 5 if value % 5 == 0 and chance.random() < 0.7 else 1
-    lowest, highest = max(value // 2, 10), min(value * 2, 10 ** len(numeral) - 1)
+    lowest, highest = max(value // 3, 10 if value > 15 else 6), min(value * 3 // 2 + 5, 10 ** len(numeral) - 1)
     return str(step * chance.randint(-(-lowest // step), highest // step))
 
 

@@ -46,13 +46,14 @@ def lessons_from(marked: Sequence[Marked], labels: Mapping[int, str], catalogue:
             showing[diagnosis.id].append((item, diagnosis))
     ranked = sorted(showing.values(), key=lambda cases: -len({(item.response.class_id, item.who) for item, _ in cases}))
     asked = {item.response.question.text for item in marked}
+    order = {label: place for place, label in enumerate(dict.fromkeys(labels.values()))}
     lessons = []
     for letter, cases in zip(_LETTERS, ranked, strict=False):
         example, diagnosis = max(cases, key=lambda case: _clarity(*case))
         students = defaultdict(list)
         for class_id, who in dict.fromkeys((item.response.class_id, item.who) for item, _ in cases):
             students[clip(class_id or "", 80)].append(who)
-        questions = list(dict.fromkeys(labels[item.number] for item, _ in cases))
+        questions = sorted({labels[item.number] for item, _ in cases}, key=order.__getitem__)
         reteach = catalogue[diagnosis.id].reteach if diagnosis.id in catalogue else ""
         next_question = follow_up(diagnosis.id, example.response.question.text, avoid=asked, catalogue=catalogue)
         if next_question:

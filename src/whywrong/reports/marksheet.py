@@ -100,7 +100,7 @@ def _response(item: Marked) -> list[Cell]:
         marking.verdict,
         marking.first_wrong_step,
         marking.diagnosis.name if marking.diagnosis else None,
-        marking.reason or (step.reason if step else None),
+        " ".join(filter(None, (marking.reason or (step.reason if step else None), *marking.notes))),
         marking.hint,
         "yes" if marking.needs_review else None,
     ]

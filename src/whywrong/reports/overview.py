@@ -10,7 +10,7 @@ from whywrong.reports.lessons import Lesson, commonest, lessons_from
 from whywrong.reports.marked import Marked, Outcome
 from whywrong.reports.points import Points, mean, total
 from whywrong.reports.puzzles import SharedAnswer, key_warnings, shared_answers
-from whywrong.reports.wording import clip, count
+from whywrong.reports.wording import clip, count, question_label
 
 _MOST_VERSIONS = 4
 _MOST_COLUMNS = 60
@@ -170,7 +170,9 @@ def _questions(marked: Sequence[Marked]) -> list[QuestionResults]:
 def _question(label: str, text: str, marked: Sequence[Marked]) -> QuestionResults:
     keys = {item.marking.key for item in marked if item.marking.key}
     key = keys.pop() if len(keys) == 1 else ""
-    return QuestionResults(clip(label, 40), text, marked, Counter(item.outcome for item in marked), key, _alike(marked))
+    return QuestionResults(
+        question_label(label), text, marked, Counter(item.outcome for item in marked), key, _alike(marked)
+    )
 
 
 def _alike(marked: Sequence[Marked]) -> list[list[Marked]]:
@@ -178,7 +180,7 @@ def _alike(marked: Sequence[Marked]) -> list[list[Marked]]:
     for item in marked:
         response, marking = item.response, item.marking
         diagnosis = marking.diagnosis and (marking.diagnosis.id, marking.diagnosis.evidence)
-        judgement = item.outcome, marking.reason, diagnosis, marking.needs_review, marking.grade
+        judgement = item.outcome, marking.reason, diagnosis, marking.needs_review, marking.notes, marking.grade
         groups[response.question, response.working, response.answer, judgement].append(item)
     order = list(Outcome)
     reasons = Counter(item.why for item in marked)

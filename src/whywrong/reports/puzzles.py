@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from whywrong.marking.answers import wrong_answers
 from whywrong.records import Marking, Question, Response
 from whywrong.reports.marked import Marked
-from whywrong.reports.wording import clip, count
+from whywrong.reports.wording import clip, count, question_label
 
 _MOST_WARNINGS = 10
 _MOST_SHARED = 12
@@ -59,7 +59,9 @@ def key_warnings(responses: Iterable[Response], markings: Iterable[Marking]) -> 
             classes[response.question, marking.key_doubt].append(response.class_id)
     warnings = []
     for (question, doubt), class_ids in list(classes.items())[:_MOST_WARNINGS]:
-        name = question.id or (f'"{clip(question.text, 60)}"' if question.text else "the question")
+        name = question_label(question.id or "") or (
+            f'"{clip(question.text, 60)}"' if question.text else "the question"
+        )
         where = f" in {class_ids[0]}" if class_ids[0] and len(set(class_ids)) == 1 else ""
         sent = count(len(class_ids), "response")
         warning = f"Check the key of {clip(name, 70)}{clip(where, 50)}. {clip(doubt, 400)} {sent} to review."

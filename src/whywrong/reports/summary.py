@@ -71,6 +71,7 @@ def _working(group: Sequence[Marked]) -> Iterator[_Line]:
         notes.append(marking.diagnosis.evidence)
     if item.possibly:
         notes.append(f"Possibly: {item.possibly.name}")
+    notes += marking.notes
     if marking.hint:
         notes.append(f"Hint: {marking.hint}")
     if marking.grade:
@@ -141,7 +142,7 @@ def _lessons(overview: Overview) -> Iterator[_Line]:
         return
     yield _Line("To reteach", style="bold")
     for lesson in overview.lessons:
-        held = f"({count(lesson.size, _noun(overview))}, {listed(lesson.questions, 30)})"
+        held = f"({count(lesson.size, _noun(overview))}, on {listed(lesson.questions, 30)})"
         yield _Line(f"{lesson.diagnosis.name} {held}", f"  {lesson.letter}. ", "cyan")
         yield from _advice(lesson)
     yield _Line()

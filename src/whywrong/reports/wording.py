@@ -15,6 +15,11 @@ def clip(text: str, limit: int) -> str:
     return _CONTROLS.sub("", text if len(text) <= limit else text[: limit - 1] + "…")
 
 
+def question_label(id: str) -> str:
+    """``Q3`` for ``3``, which would be lost among the counts around it."""
+    return clip(f"Q{id}" if id[:1].isdigit() and len(id) <= 4 and id.isalnum() else id, 40)
+
+
 def count(number: int, noun: str) -> str:
     """``1 student``, ``2 students``."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
