@@ -3,15 +3,20 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from whywrong.evaluation.datasets import Data
 from whywrong.evaluation.metrics import Figure
+
+if TYPE_CHECKING:
+    from whywrong.models.llm import LanguageModel
 
 BENCHMARKS = {
     "answers": ("answers",),
     "steps": ("workings", "prose", "word_problems"),
     "classes": ("classes",),
-    "misconceptions": ("distractors",),
+    "misconceptions": ("distractors", "taxonomy", "explanations"),
+    "rubric": ("rubric", "realmath", "rubric_speed"),
     "speed": ("speed",),
 }
 
@@ -21,6 +26,7 @@ class Run:
     data: Data
     miss: Callable[[str], None] = lambda _: None
     """Takes a description of each item that was got wrong."""
+    llm: "LanguageModel | None" = None
 
 
 def measure(part: str, run: Run) -> Iterator[Figure]:

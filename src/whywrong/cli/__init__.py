@@ -7,12 +7,15 @@ import sys
 import typer
 
 from whywrong.cli.bench import bench
+from whywrong.cli.cache import cache
+from whywrong.cli.catalogue import catalogue
 from whywrong.cli.mark import mark
+from whywrong.cli.rubric import rubric
 from whywrong.records import InputError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-app.command()(mark)
-app.command()(bench)
+for _command in (mark, catalogue, rubric, bench, cache):
+    app.command()(_command)
 
 
 @app.callback()

@@ -4,13 +4,17 @@ import json
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from whywrong.cli.llm_options import with_llm_options
 from whywrong.evaluation.metrics import Figure
 from whywrong.evaluation.splits import Split
 from whywrong.records import InputError
+
+if TYPE_CHECKING:
+    from whywrong.models.llm import LanguageModel
 
 
 class Format(StrEnum):
@@ -18,8 +22,9 @@ class Format(StrEnum):
     JSON = "json"
 
 
+@with_llm_options
 def bench(
-    name: Annotated[str, typer.Argument(help="answers, steps, misconceptions or speed.")],
+    name: Annotated[str, typer.Argument(help="answers, steps, misconceptions, classes, rubric or speed.")],
     data: Annotated[
         Path, typer.Option(help="The folder that holds the data sets.", exists=True, file_okay=False)
     ] = Path(),
@@ -27,6 +32,7 @@ def bench(
     only: Annotated[str | None, typer.Option(help="Run one part of the benchmark.")] = None,
     misses: Annotated[bool, typer.Option("--misses", help="List the items got wrong, on standard error.")] = False,
     format: Annotated[Format, typer.Option(help="How to print the figures.")] = Format.TABLE,
+    llm: "LanguageModel | None" = None,
 ) -> None:
     """Measure the shipped pipeline on public data sets."""
     from whywrong.benchmarks import BENCHMARKS, Run, measure
@@ -34,10 +40,16 @@ def bench(
 
     if name not in BENCHMARKS:
         raise InputError(f'There is no benchmark "{name}". Choose from {", ".join(BENCHMARKS)}.')
+    if llm and name != "rubric":
+        raise InputError(f"bench {name} measures whywrong alone. Only bench rubric takes --llm.")
     if only and only not in BENCHMARKS[name]:
         raise InputError(f'"{only}" is not a part of {name}. Choose from {", ".join(BENCHMARKS[name])}.')
-    run = Run(Data(data, split), lambda miss: typer.echo(" ".join(miss.split()), err=True) if misses else None)
+    run = Run(Data(data, split), lambda miss: typer.echo(" ".join(miss.split()), err=True) if misses else None, llm)
     figures = [figure for part in ((only,) if only else BENCHMARKS[name]) for figure in measure(part, run)]
+    if llm and llm.settings.dry_run:
+        return
+    if llm and llm.stopped:
+        raise InputError(f"there are no figures, since {llm.stopped}.")
     if not figures:
         raise InputError(f"{data}: none of the data sets for {name} is there. docs/benchmarks.md lists their files.")
     if format is Format.JSON:

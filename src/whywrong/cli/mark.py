@@ -1,19 +1,25 @@
 """``whywrong mark``: tables of responses -> markings, a summary and a class report."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from whywrong.cli.catalogue import CatalogueFile, EmbedderName
+from whywrong.cli.llm_options import with_llm_options
 from whywrong.cli.out_folder import prepare_folder, write_files
+from whywrong.grading import read_rubrics
 from whywrong.marking import mark_responses
 from whywrong.misconceptions import load_catalogue
-from whywrong.records import InputError, Marking, Response
-from whywrong.reports import Overview, gather, json_line
+from whywrong.records import InputError, Response
+from whywrong.reports import Overview, gather, json_line, key_warnings
 from whywrong.tables import read_key, read_responses
+
+if TYPE_CHECKING:
+    from whywrong.models.llm import LanguageModel
 
 _EXAMPLE = Path(__file__).with_name("invented_example_class.csv")
 _MARKINGS, _MARKSHEET, _REPORT = _OUTPUTS = "markings.jsonl", "marksheet.xlsx", "report.html"
@@ -27,11 +33,15 @@ class Format(StrEnum):
     JSONL = "jsonl"
 
 
+@with_llm_options
 def mark(
     inputs: Annotated[
         list[Path] | None, typer.Argument(metavar="INPUT", help="CSV, TSV, XLSX or JSONL files of responses.")
     ] = None,
     key: Annotated[Path | None, typer.Option(metavar="FILE", help="A table of questions and answers, by id.")] = None,
+    rubric: Annotated[Path | None, typer.Option(metavar="FILE", help="A YAML rubric to grade by.")] = None,
+    catalogue_file: CatalogueFile = None,
+    embedder: EmbedderName = None,
     top: Annotated[int, typer.Option(min=1, metavar="N", help="How many explanations to keep for a response.")] = 3,
     output_format: Annotated[
         Format, typer.Option("--format", help="A summary to read, or a line of JSON for each response.")
@@ -40,46 +50,52 @@ def mark(
         Path | None, typer.Option(metavar="DIR", help=f"Write {_REPORT}, {_MARKSHEET} and {_MARKINGS} here.")
     ] = None,
     example: Annotated[bool, typer.Option("--example", help="Mark an invented class of 24 students.")] = False,
+    llm: "LanguageModel | None" = None,
 ) -> None:
     """Mark a class's work: whether each answer is right, which line first went wrong, and why."""
     paths = [*(inputs or ()), *([_EXAMPLE] if example else ())]
     if not paths:
         raise InputError("there is nothing to mark. Name a file, or try: whywrong mark --example")
+    catalogue = load_catalogue(catalogue_file, embedder=embedder)
+    rubrics = read_rubrics(rubric, catalogue) if rubric else None
     questions = read_key(key) if key else None
     readings = [read_responses(path, questions) for path in paths]
-    if out:
-        prepare_folder(out, _OUTPUTS, [*paths, key] if key else paths)
+    responses = [response for reading in readings for response in reading.responses]
+    if rubrics:
+        rubrics.require(response.question.id for response in responses)
+    dry_run = llm is not None and llm.settings.dry_run
+    if out and not dry_run:
+        prepare_folder(out, _OUTPUTS, [*paths, *filter(None, (key, rubric, catalogue_file))])
     for receipt in (receipt for reading in readings for receipt in reading.receipts):
         print(receipt, file=sys.stderr)
 
-    responses = [response for reading in readings for response in reading.responses]
-    catalogue = load_catalogue()
-    markings: Iterable[Marking] = mark_responses(responses, top=top, catalogue=catalogue)
-    streaming = output_format is Format.JSONL and not out
-    if not (streaming and sys.stdout.isatty()):
-        markings = _with_progress(markings, responses)
-    if streaming:
-        sys.stdout.writelines(map(json_line, markings))
+    markings = list(mark_responses(_with_progress(responses), top=top, catalogue=catalogue, rubrics=rubrics, llm=llm))
+    if dry_run:
+        return
+    for warning in key_warnings(responses, markings):
+        print(f"Warning: {warning}", file=sys.stderr)
+    overview = gather(responses, markings, catalogue) if out or output_format is Format.TABLE else None
+    # The files come first, so that a reader who closes the pipe early does not lose them.
+    if out and overview:
+        _save(overview, out, ", ".join(path.stem.replace("_", " ") for path in paths))
+    if overview and output_format is Format.TABLE:
+        _summarise(overview)
     else:
-        overview = gather(responses, markings, catalogue)
-        # The files come first, so that a reader who closes the pipe early does not lose them.
-        if out:
-            _save(overview, out, ", ".join(path.stem.replace("_", " ") for path in paths))
-        _show(overview, output_format)
+        sys.stdout.writelines(map(json_line, markings))
     sys.stdout.flush()
     if out:
         print(f"Wrote {out / _REPORT}, with {_MARKSHEET} and {_MARKINGS} beside it.", file=sys.stderr)
 
 
-def _with_progress(markings: Iterable[Marking], responses: Sequence[Response]) -> Iterable[Marking]:
+def _with_progress(responses: Sequence[Response]) -> Iterator[Response]:
     if len(responses) < _WORTH_A_BAR or not sys.stderr.isatty():
-        yield from markings
+        yield from responses
         return
     from rich.console import Console
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
-        yield from progress.track(markings, total=len(responses), description="Marking")
+        yield from progress.track(responses, description="Marking")
 
 
 def _save(overview: Overview, out: Path, title: str) -> None:
@@ -95,10 +111,7 @@ def _save(overview: Overview, out: Path, title: str) -> None:
     write_files(out, files)
 
 
-def _show(overview: Overview, output_format: Format) -> None:
-    if output_format is Format.JSONL:
-        sys.stdout.writelines(json_line(item.marking) for item in overview.marked)
-        return
+def _summarise(overview: Overview) -> None:
     from rich.console import Console
 
     from whywrong.reports.summary import render_summary

@@ -1,58 +1,62 @@
 """From a checked working to ranked explanations, and the one that is sure enough to assert."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from whywrong.maths.statements import is_statement
 from whywrong.maths.tree import Node
 from whywrong.misconceptions import Catalogue, Explanation, explain
+from whywrong.misconceptions.sayings import weighed_by_words
 from whywrong.misconceptions.stopping import stops_early
-from whywrong.questions import Goal, Task
-from whywrong.records import Diagnosis, Kind, Source, Verdict
+from whywrong.questions import Task
+from whywrong.records import Diagnosis, Kind, Response, Source, Verdict
 from whywrong.steps import Checked
 
 ASSERT_AT = 0.6
 """The confidence at which an explanation is asserted."""
 _SAME_KIND = 0.35
 """Rivals of the same kind agree that it is no coincidence, so each counts against the best at only this rate."""
+_EXPLAINED = 2.0
 _END_TO_END = 0.5
 """An explanation of the final answer counts for less than one of the very line that went wrong."""
 
 
-def explanations(task: Task, checked: Checked, catalogue: Catalogue) -> list[Explanation]:
-    """Every explanation of the first wrong step or, failing that, of the final answer."""
+def explanations(
+    response: Response, task: Task, checked: Checked, catalogue: Catalogue, listed: Sequence[Explanation]
+) -> list[Explanation]:
+    """Every explanation of the first wrong step or, failing that, of the final answer.
+
+    Those `listed` come from outside the search, and take the place of any that it finds with the same id.
+    """
     found: dict[str, Explanation] = {}
-    for before, after, weight in _steps_to_explain(task, checked):
+    steps = list(_steps_to_explain(task, checked))
+    for before, after, weight in steps:
         for explanation in explain(task, before, after, catalogue):
-            if explanation.odds * weight > (found[explanation.id].odds if explanation.id in found else 0):
+            if explanation.id not in found or explanation.odds * weight > found[explanation.id].odds:
                 found[explanation.id] = replace(explanation, odds=explanation.odds * weight)
-        if any(explanation.odds > 2 for explanation in found.values()):
+        if any(explanation.odds > _EXPLAINED for explanation in found.values()):
             break
-    if not checked.faults and checked.ruling.verdict is Verdict.INCORRECT and checked.answer is not None:
-        if early := stops_early(task, checked.answer, checked.ruling.reason if checked.ruling.right_value else None):
+    ruling = checked.ruling
+    if not checked.faults and checked.answer is not None:
+        if early := stops_early(task, checked.answer, ruling.reason if ruling.right_value else None):
             found[early.id] = early
-    return list(found.values())
+    said, lines = f"{response.working}\n{response.answer}", [before for before, _, _ in steps]
+    heard = weighed_by_words(list(found.values()), said, task, lines, catalogue)
+    return list({explanation.id: explanation for explanation in (*heard, *listed)}.values())
 
 
 def _steps_to_explain(task: Task, checked: Checked) -> Iterator[tuple[Node, Node, float]]:
+    """The wrong step, then the whole way from the question to the answer; each with how much it counts."""
     fault = checked.faults[0] if checked.faults else None
     if fault and fault.before is not None and fault.after is not None:
         yield fault.before, fault.after, 1.0
-    answer = checked.answer
-    if (
-        checked.ruling.verdict is Verdict.INCORRECT
-        and task.subject is not None
-        and answer is not None
-        and len(checked.faults) < 2
-    ):
-        if (
-            answer.op == "rel"
-            and "=" in answer.text
-            and ((task.goal is Goal.VALUE and not is_statement(task.subject)) or len(answer.args) > 2)
-        ):
-            answer = answer.args[-1]
-        if not fault or (fault.before, fault.after) != (task.subject, answer):
-            yield task.subject, answer, _END_TO_END if fault else 1.0
+    asked, answer = task.subject, checked.answer
+    if checked.ruling.verdict is not Verdict.INCORRECT or asked is None or answer is None or len(checked.faults) > 1:
+        return
+    if answer.op == "rel" and "=" in answer.text and (len(answer.args) > 2 or not is_statement(task.expected or asked)):
+        answer = answer.args[-1]
+    if not fault or (fault.before, fault.after) != (asked, answer):
+        yield asked, answer, _END_TO_END if fault else 1.0
 
 
 def ranked(found: list[Explanation]) -> list[Diagnosis]:
@@ -72,7 +76,7 @@ def ranked(found: list[Explanation]) -> list[Diagnosis]:
                 explanation.name,
                 explanation.kind,
                 round(confidence, 3),
-                Source.RULE,
+                explanation.source,
                 explanation.evidence,
             )
         )

@@ -1,16 +1,22 @@
-"""The one pipeline, from a response to its marking. Every interface and benchmark calls it."""
+"""The one pipeline, from responses to their markings. Every interface and benchmark calls it."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from whywrong.marking.diagnosing import ASSERT_AT, explanations, ranked, sound
-from whywrong.marking.hints import hint_for
+from whywrong.grading import Rubrics, graded, read_rubrics, rubric_for
+from whywrong.marking.first_pass import first_marking, hint_again
+from whywrong.marking.injection import flagged
 from whywrong.marking.pooling import pool
-from whywrong.maths.writing import to_text
 from whywrong.misconceptions import Catalogue, load_catalogue
-from whywrong.questions import read_task
-from whywrong.records import Diagnosis, Marking, Question, Response, Status, Verdict
-from whywrong.steps import check
+from whywrong.records import Marking, Question, Response
+
+if TYPE_CHECKING:
+    from whywrong.models.llm import LanguageModel
+
+_SHORTLIST = 10
+"""The candidates that later stages choose among, however few the caller wants."""
 
 
 def mark(
@@ -23,63 +29,43 @@ def mark(
     topic: str = "",
     top: int = 3,
     catalogue: Catalogue | None = None,
+    rubric: str | Path | Rubrics | None = None,
+    llm: "LanguageModel | None" = None,
 ) -> Marking:
     """Mark one response. Give a `working`, a final `answer`, or both."""
     response = Response(Question(text=question, key=key, solution=solution, topic=topic), working, answer)
-    return next(mark_responses([response], top=top, catalogue=catalogue))
+    rubrics = read_rubrics(Path(rubric), catalogue) if isinstance(rubric, str | Path) else rubric
+    return next(mark_responses([response], top=top, catalogue=catalogue, rubrics=rubrics and rubrics.only(), llm=llm))
 
 
 def mark_responses(
-    responses: Iterable[Response], *, top: int = 3, catalogue: Catalogue | None = None
+    responses: Iterable[Response],
+    *,
+    top: int = 3,
+    catalogue: Catalogue | None = None,
+    rubrics: Rubrics | None = None,
+    llm: "LanguageModel | None" = None,
 ) -> Iterator[Marking]:
     """One marking for each response, in order. Evidence is pooled in each class, so none comes until all are read."""
-    given, markings = [], []
+    known = catalogue or load_catalogue()
+    given, first = [], []
     for response in responses:
         given.append(response)
-        markings.append(_marking(response, catalogue))
+        first.append(first_marking(response, known))
+    pooled = pool(given, first, lambda response, diagnosis: hint_again(response, diagnosis, known))
+    markings: Iterable[Marking] = map(flagged, given, pooled)
+    if known.is_taxonomy:
+        from whywrong.marking.matching import matched
 
-    def new_hint(response: Response, diagnosis: Diagnosis | None) -> str:
-        task = read_task(response.question)
-        checked = check(task, response.working, response.answer)
-        return hint_for(checked, diagnosis, catalogue or load_catalogue(), task.answer)
+        markings = matched(zip(given, markings, strict=True), known, max(top, _SHORTLIST))
+    if llm:
+        from whywrong.marking.consulting import consulted
 
-    for marking in pool(given, markings, new_hint):
+        def mark_again(response: Response) -> Marking:
+            return next(mark_responses([response], top=_SHORTLIST, catalogue=known))
+
+        markings = consulted(llm, zip(given, markings, strict=True), catalogue=known, rubrics=rubrics, mark=mark_again)
+    else:
+        markings = (graded(r, m, rubric_for(r.question, rubrics)) for r, m in zip(given, markings, strict=True))
+    for marking in markings:
         yield replace(marking, candidates=marking.candidates[:top]) if len(marking.candidates) > top else marking
-
-
-def _marking(response: Response, catalogue: Catalogue | None) -> Marking:
-    task = read_task(response.question)
-    checked = check(task, response.working, response.answer)
-    verdict, reason = checked.ruling.verdict, checked.ruling.reason
-    marking = Marking(
-        response.id,
-        response.student,
-        response.question.id,
-        verdict,
-        reason,
-        checked.steps,
-        key=task.key or (to_text(task.answer) if task.answer else None),
-        answer=to_text(checked.answer) if checked.answer else None,
-    )
-    if response.doubt and verdict is not Verdict.CORRECT:
-        steps = [
-            replace(s, status=Status.UNCHECKED, reason=response.doubt) if s.status is Status.WRONG else s
-            for s in checked.steps
-        ]
-        return replace(marking, verdict=Verdict.UNSURE, reason=response.doubt, steps=tuple(steps), needs_review=True)
-    if not checked.faults and verdict is not Verdict.INCORRECT:
-        if verdict is not Verdict.CORRECT:
-            return replace(marking, needs_review=verdict is not Verdict.BLANK)
-        fine = sound(checked)
-        return replace(marking, candidates=(fine,), diagnosis=fine)
-    catalogue = catalogue or load_catalogue()
-    candidates = ranked(explanations(task, checked, catalogue))
-    diagnosis = candidates[0] if candidates and candidates[0].confidence >= ASSERT_AT else None
-    return replace(
-        marking,
-        first_wrong_step=checked.faults[0].step + 1 if checked.faults else None,
-        candidates=tuple(candidates),
-        diagnosis=diagnosis,
-        hint=hint_for(checked, diagnosis, catalogue, task.answer),
-        needs_review=verdict is not Verdict.INCORRECT,
-    )

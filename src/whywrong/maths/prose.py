@@ -61,7 +61,7 @@ def resolve_words(tokens: list[Token], chooser: Chooser) -> list[Token]:
             result.append(tokens[position])
             position += 1
         else:
-            result += _resolved(result, tokens[position:stop], tokens[stop : stop + 3])
+            result += _resolved(result, tokens[position:stop], tokens[stop : stop + 3], chooser)
             position = stop
     return result
 
@@ -70,21 +70,24 @@ def _as(token: Token, kind: str, text: str | None = None) -> Token:
     return Token(kind, token.text if text is None else text, token.start, token.end, token.gap)
 
 
-def _resolved(before: list[Token], run: list[Token], after: list[Token]) -> list[Token]:
+def _resolved(before: list[Token], run: list[Token], after: list[Token], chooser: Chooser) -> list[Token]:
     """What one run of words stands for, given its neighbours."""
     words = tuple(token.text for token in run)
     previous = next((token.kind for token in reversed(before) if token.kind != "label"), "break")
     following = after[0].kind if after else "break"
     after_operand = previous in OPERAND_ENDS or previous == "|"
     if after_operand and (suffix := _suffix(run[0], before[-1])):
-        return suffix + (_resolved([*before[-4:], *suffix], run[1:], after) if run[1:] else [])
+        return suffix + (_resolved([*before[-4:], *suffix], run[1:], after, chooser) if run[1:] else [])
     if following in _OPERAND_STARTS:
+        fraction_next = [token.kind for token in after] == ["num", "/", "num"]
+        if words == ("and",) and previous == "num" and fraction_next and chooser.takes(Choice.SPELLED):
+            return []  # 3 and 1/4
         if words[-1] in ("and", "or") and len(words) == 1 and previous in (",", ";"):
             return [_as(run[0], words[0])]
         if words[-1] == "not" and following == "(" and words[:-1] in ((), ("and",), ("or",)):
             return [_as(token, token.text) for token in run]
         if words[-1] == "negative" or (words[-1] == "minus" and not after_operand and len(words) == 1):
-            return [*(_resolved(before, run[:-1], after) if run[1:] else []), _as(run[-1], "-", "-")]
+            return [*(_resolved(before, run[:-1], after, chooser) if run[1:] else []), _as(run[-1], "-", "-")]
         if after_operand and (operator := _operator(before, words, after)):
             labels = len(run) - len(operator[0])
             return [*(_as(token, "label") for token in run[:labels]), _as(run[labels], *operator[1])]
@@ -171,8 +174,8 @@ def _governs(words: tuple[str, ...]) -> bool:
     """Whether the words act on the maths that follows, which therefore can't be read without them."""
     if words[-1] == "of":
         return len(words) > 1 and words[-2] in _TAKES_AN_AMOUNT
-    if words[-1] == "by":
-        return len(words) > 1 and words[-2] in ("divided", "multiplied")
+    if words[-1] in ("by", "into", "from"):
+        return len(words) == 1 or words[-2] in ("divided", "multiplied")
     return words[-1] in _ARITHMETIC_WORDS or words[-1] in _TAKES_AN_AMOUNT
 
 

@@ -368,7 +368,7 @@ class _Lexer:
             self.variable(letter, start, end)
         elif (
             (letter in "aAI" and previous not in OPERATORS and previous != "fn" and (self.gap or previous != "num"))
-            or (letter == "i" and previous in ("word", "break"))
+            or (letter == "i" and (previous in ("word", "break") or (self.gap and previous == "num")))
         ) and re.match(r" (?!(?:is|and|or|in|by|equals|must|to|of)\b|x \d)[A-Za-z]{2}| [$£\d]", rest):
             self.emit("word", letter.lower(), start, end)
         elif re.match(r"\.[a-z]\b|-(?!sqrt|theta)[a-z]{4,}\b(?![(^])", rest) or (

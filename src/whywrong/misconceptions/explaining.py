@@ -15,7 +15,7 @@ from whywrong.misconceptions.signatures import Signature, tolerance_of
 from whywrong.misconceptions.slips import NAMES, find_slip
 from whywrong.questions import Task, written
 from whywrong.questions.quantities import defined, is_quantity
-from whywrong.records import Kind
+from whywrong.records import Kind, Source
 
 _WORK = 150_000
 # Of wrong lines: the shares that come from one of our rules, from two of them, and from something else.
@@ -34,6 +34,7 @@ class Explanation:
     odds: float
     """How many times likelier it is than a coincidence. Independent evidence multiplies it."""
     evidence: str
+    source: Source = Source.RULE
 
 
 @lru_cache(maxsize=512)

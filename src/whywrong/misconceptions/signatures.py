@@ -9,7 +9,7 @@ from whywrong.maths.calculus import derivative
 from whywrong.maths.comparing import members, worked
 from whywrong.maths.limits import MathsError, Undecided
 from whywrong.maths.roots import roots
-from whywrong.maths.rounding import decimals, places
+from whywrong.maths.rounding import decimals, figures, places
 from whywrong.maths.solutions import solutions
 from whywrong.maths.statements import as_statement, holds, is_statement, relations
 from whywrong.maths.tree import IMAGINARY, PLUS_MINUS, STRUCTURE, UNIT, Node, walk
@@ -42,7 +42,10 @@ class Signature:
 
 def tolerance_of(node: Node) -> float:
     """How far the numbers in a line may be from the values that they were rounded from."""
-    return max((0.51 * 10.0 ** -places(number) for number in decimals(node) if places(number) > 1), default=0.0)
+    return max(
+        (0.51 * 10.0 ** -places(number) for number in decimals(node) if places(number) > 1 or figures(number) > 1),
+        default=0.0,
+    )
 
 
 def _probe(name: str) -> fmpq:

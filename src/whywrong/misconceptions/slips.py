@@ -31,12 +31,14 @@ class Slip:
 def find_slip(before: Node, after: Node, right_lines: Iterable[Node]) -> Slip | None:
     """The likeliest slip that turns `before`, or a line that rightly follows from it, into `after`."""
     numbers = [node for node in walk(before) if node.op == "num"]
-    hidden = max(len(numbers) - sum(node.op == "num" for node in walk(after)) - 1, 0)
+    places = sum(node.op == "num" for node in walk(after))
+    # A slip could have fallen on any of the line's numbers, and this is just one of them.
+    rarity = _UNWRITTEN_STEP ** max(len(numbers) - places - 1, 0) / max(places, 1)
     slips = []
     for line in (before, *right_lines):
         changed = _differences(line, after)
         if len(changed) == 1 and (slip := _slip(*changed[0], numbers, copying=line is before, within=line.size > 3)):
-            slips.append(Slip(slip.id, slip.evidence, slip.chance * _UNWRITTEN_STEP**hidden))
+            slips.append(Slip(slip.id, slip.evidence, slip.chance * rarity))
     return max(slips, key=lambda slip: slip.chance, default=None)
 
 

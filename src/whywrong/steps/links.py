@@ -134,10 +134,12 @@ def _habit(book: Notebook, left: Node, right: Node, sign: str, cues: Cues, loose
     if any(_is_rounded(book, a, b, value, sign) for value in scales):
         book.rounded |= decimals(b)
         return VALID
-    if right.op != "paren" and any(_is_carried(start, a, true) for start in _starts(b, last)):
+    if right.op != "paren" and any(_is_carried(start, a, true) for start in _starts(b, last and "/" in to_text(a))):
         return VALID  # 12 + 8 = 20 ÷ 4 = 5
     if shown is not None and _scales_fraction(a, b) and (book.detour or book.main is None):
         return VALID
+    if shown is not None and not (book.formal and cues.alone) and _is_said_backwards(a, shown):
+        return unchecked("It is right with its two numbers the other way round.", doubt=True)
     if shown is not None and _is_percent_habit(book, a, b, true, shown):
         return VALID
     if shown is not None and _is_part(a):
@@ -219,13 +221,22 @@ def _is_carried(start: Node, left: Node, true: fmpq) -> bool:
     return left.op != "add" or rational(left.args[0]) != true
 
 
-def _starts(node: Node, last: bool) -> Iterator[Node]:
+def _starts(node: Node, whole_fraction: bool) -> Iterator[Node]:
     """The beginnings of a calculation, each of which a running equals sign may point to."""
-    while node.op in ("add", "mul", "div") and not (last and node.op == "div" and node.text == "/"):
+    while node.op in ("add", "mul", "div") and not (whole_fraction and node.op == "div" and node.text == "/"):
         if node.op == "mul" and not node.text:
             return
         node = node.args[0]
         yield node
+
+
+def _is_said_backwards(left: Node, shown: fmpq) -> bool:
+    """As in "4 divided by 36 is 9", where the calculation was done the right way round."""
+    if left.op == "div" and left.text == "÷":
+        return rational(left.with_args(left.args[::-1])) == shown
+    return (
+        left.op == "add" and len(left.args) == 2 and left.args[1].op == "sub" and shown > 0 and rational(left) == -shown
+    )
 
 
 def _scales_fraction(left: Node, right: Node) -> bool:

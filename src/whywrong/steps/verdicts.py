@@ -64,7 +64,7 @@ class _Fit(IntEnum):
 def rule_on(task: Task, answer: Node) -> Ruling:
     """Raises MathsError where the answer can't be compared with the key."""
     ours = task.expected if task.expected is not None and (not task.keys or task.agrees) else None
-    keys = [ours] if ours is not None else list(task.keys)
+    keys = [ours, *task.also] if ours is not None else list(task.keys)
     if not keys:
         return Ruling(Verdict.UNSURE, "There is no key, and the question is not a calculation that we can work out.")
     rulings = []

@@ -1,0 +1,75 @@
+"""What exact maths and the rules make of one response, taken by itself."""
+
+from dataclasses import replace
+
+from whywrong.grading import unmarked
+from whywrong.marking.diagnosing import ASSERT_AT, explanations, ranked, sound
+from whywrong.marking.doubtful_keys import our_doubt
+from whywrong.marking.hints import hint_for
+from whywrong.maths.writing import to_text
+from whywrong.misconceptions import Catalogue, Explanation
+from whywrong.misconceptions.known_answers import known_answers
+from whywrong.questions import Task, read_task
+from whywrong.records import Diagnosis, Marking, Response, Status, Verdict
+from whywrong.steps import Checked, Ruling, check
+
+
+def first_marking(response: Response, catalogue: Catalogue) -> Marking:
+    """The marking with every candidate, before the class's evidence is pooled."""
+    task, checked, listed = _examined(response, catalogue)
+    verdict = checked.ruling.verdict
+    candidates: list[Diagnosis] = []
+    is_wrong = bool(checked.faults) or verdict is Verdict.INCORRECT
+    if is_wrong:
+        candidates = ranked(explanations(response, task, checked, catalogue, listed))
+    elif verdict is Verdict.CORRECT:
+        candidates = [sound(checked)]
+    diagnosis = candidates[0] if candidates and candidates[0].confidence >= ASSERT_AT else None
+    undecided = verdict in (Verdict.UNSURE, Verdict.UNREADABLE)
+    return Marking(
+        id=response.id,
+        student=response.student,
+        question_id=response.question.id,
+        verdict=verdict,
+        reason=checked.ruling.reason,
+        steps=checked.steps,
+        first_wrong_step=checked.faults[0].step + 1 if checked.faults else None,
+        candidates=tuple(candidates),
+        diagnosis=diagnosis,
+        hint=hint_for(checked, diagnosis, catalogue, task.answer) if is_wrong else None,
+        needs_review=undecided or (is_wrong and verdict is Verdict.CORRECT),
+        key=task.key or (to_text(task.answer) if task.answer else None),
+        answer=to_text(checked.answer) if checked.answer else None,
+        key_doubt=our_doubt(task),
+    )
+
+
+def hint_again(response: Response, diagnosis: Diagnosis | None, catalogue: Catalogue) -> str:
+    """The hint for a response whose diagnosis a later stage has changed."""
+    task, checked, _ = _examined(response, catalogue)
+    return hint_for(checked, diagnosis, catalogue, task.answer)
+
+
+def _examined(response: Response, catalogue: Catalogue) -> tuple[Task, Checked, list[Explanation]]:
+    """The task, the judged work, and the explanations that the user listed for this very answer."""
+    task = read_task(unmarked(response.question))
+    checked = check(task, response.working, response.answer)
+    if checked.ruling.verdict in (Verdict.CORRECT, Verdict.BLANK) and not checked.faults:
+        return task, checked, []
+    if response.doubt:
+        return task, _excused(checked, response.doubt), []
+    listed = []
+    if catalogue.own and checked.ruling.verdict is not Verdict.CORRECT:
+        answer = response.answer or (to_text(checked.answer) if checked.answer else response.working)
+        listed = known_answers(response.question, answer, catalogue)
+    if listed and checked.ruling.verdict is not Verdict.INCORRECT:
+        checked = replace(checked, ruling=Ruling(Verdict.INCORRECT, listed[0].evidence))
+    return task, checked, listed
+
+
+def _excused(checked: Checked, doubt: str) -> Checked:
+    """With nothing called wrong, since the file may not hold what the student wrote."""
+    steps = [
+        replace(s, status=Status.UNCHECKED, reason=doubt) if s.status is Status.WRONG else s for s in checked.steps
+    ]
+    return replace(checked, ruling=Ruling(Verdict.UNSURE, doubt), steps=tuple(steps), faults=())
