@@ -13,6 +13,7 @@ from whywrong.models.llm import Cause, Image, Price, Prompt, Settings, forget_st
 from whywrong.models.llm.settings import endpoint_of
 
 HOSTED = ["openai:gpt-6.1-terra", "anthropic:claude-haiku-5-5", "gemini:gemini-3.8-flash"]
+BAD_GOOGLE_KEY = {"@type": "type.googleapis.com/google.rpc.ErrorInfo", "reason": "API_KEY_INVALID"}
 
 
 @dataclass(frozen=True)
@@ -140,6 +141,16 @@ def test_retry_after_is_honoured(server, open_llm, name):
     assert server.requests[1].time - server.requests[0].time >= 1
 
 
+def test_retry_after_holds_back_other_requests_too(server, open_llm):
+    server.script = [server.Fault(429, {"retry-after": "1"})]
+    model = open_llm()
+    first = model.ask(Prompt("Add.", "1"), Sum)
+    while not model.usage.requests:
+        time.sleep(0.01)
+    assert [ask(model), *first.result()] == [Sum(5)] * 2
+    assert all(request.time - server.requests[0].time >= 1 for request in server.requests[1:])
+
+
 def test_a_wait_of_hours_stops_the_asking(server, open_llm):
     server.script = [server.Fault(429, {"retry-after": "7200"})]
     assert {reply.cause for reply in ask_many(open_llm(concurrency=1), 5)} == {Cause.BUSY}
@@ -174,6 +185,19 @@ def test_a_bad_key_or_name_is_found_once_and_the_key_is_not_repeated(server, ope
     assert len(server.requests) == 2
     assert {reply.cause for reply in replies[1:]} == {model.stopped.cause} == {Cause.UNUSABLE}
     assert "its-own" not in str(replies)
+
+
+@pytest.mark.parametrize(
+    ("name", "status", "error"),
+    [
+        (HOSTED[0], 429, {"message": "No credit.", "type": "insufficient_quota", "code": "insufficient_quota"}),
+        (HOSTED[2], 400, {"code": 400, "message": "API key not valid.", "details": [BAD_GOOGLE_KEY]}),
+    ],
+)
+def test_a_lasting_fault_under_an_ordinary_status_is_found_once(server, open_llm, name, status, error):
+    server.reply = lambda request: server.Fault(status, body=json.dumps({"error": error}).encode())
+    assert {reply.cause for reply in ask_many(open_llm(name, url=None, concurrency=1), 5)} == {Cause.UNUSABLE}
+    assert len(server.requests) == 1
 
 
 def test_an_unreachable_server_is_found_once(server, open_llm):

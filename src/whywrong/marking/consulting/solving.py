@@ -11,7 +11,7 @@ from whywrong.marking.consulting.verifying import is_quoted, sentence, unverifie
 from whywrong.marking.consulting.voting import agreed, left_open
 from whywrong.maths import Equality, compare
 from whywrong.models.llm import Cause, LanguageModel, Prompt, Undecided, anonymiser
-from whywrong.questions import read_task
+from whywrong.questions import Task, read_task
 from whywrong.records import Marking, Question, Response, Source, Status, Verdict
 from whywrong.steps import check
 
@@ -87,11 +87,20 @@ def _verified_key(solution: Solution, question: str) -> str | Undecided:
     # A fact may be as short as "12 eggs", so it is enough that it is there.
     if not solution.facts or not all(is_quoted(fact, question, shortest=1) for fact in solution.facts):
         return unverified("it quotes words that are not in the question")
-    checked = check(read_task(Question(text=question, key=key)), "\n".join(solution.lines))
-    if checked.faults:
-        return unverified(f"its line {checked.steps[checked.faults[0].step].text} is wrong")
-    if not any(step.status is Status.VALID for step in checked.steps):
+    return _fault_in("\n".join(solution.lines), read_task(Question(text=question, key=key))) or key
+
+
+def _fault_in(working: str, task: Task) -> Undecided | None:
+    """A model gets none of a student's benefit of the doubt. Only an equation that it sets up may go unproved."""
+    checked = check(task, working)
+    for step, trees in zip(checked.steps, checked.lines, strict=True):
+        if step.status is Status.WRONG:
+            return unverified(f"its line {step.text} is wrong")
+        if step.status is Status.UNCHECKED and any(tree.op == "rel" and not tree.symbols for tree in trees):
+            return unverified(f"its line {step.text} can't be checked")
+    proved = [step for step in checked.steps if step.status is Status.VALID]
+    if not proved:
         return unverified("none of its working can be checked")
-    if checked.ruling.verdict is not Verdict.CORRECT:
+    if check(task, working[: proved[-1].end]).ruling.verdict is not Verdict.CORRECT:
         return unverified("its working does not end in its answer")
-    return key
+    return None

@@ -23,7 +23,8 @@ class LanguageModel:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.endpoint = endpoint_of(settings)
-        if not (find_spec("pydantic_ai") and find_spec(self.endpoint.protocol)):
+        libraries = ("google", "google.genai") if self.endpoint.protocol == "google" else (self.endpoint.protocol,)
+        if not all(map(find_spec, ("pydantic_ai", *libraries))):
             raise InputError('--llm needs an extra. In whywrong\'s folder, run: pip install ".[llm]"')
         self._ledger = Ledger(tariff_of(self.endpoint, settings.price), settings.cap)
         self._sender = Sender(self.endpoint, settings, self._ledger)

@@ -31,7 +31,8 @@ def http_client(endpoint: Endpoint, timeout: float) -> httpx2.AsyncClient:
         if endpoint.key:
             header, scheme = _KEY_HEADERS[endpoint.protocol]
             request.headers[header] = scheme + endpoint.key
-        request.extensions["timeout"] = httpx2.Timeout(None, connect=min(_CONNECT_SECONDS, timeout / 2)).as_dict()
+        # Each library would give the whole time-out to connecting. The caller keeps the deadline for the reply.
+        request.extensions["timeout"] = httpx2.Timeout(None, connect=_CONNECT_SECONDS).as_dict()
 
     return httpx2.AsyncClient(
         timeout=httpx2.Timeout(timeout, connect=_CONNECT_SECONDS),
