@@ -1,0 +1,343 @@
+"""Limits, infinite sums, improper integrals and Taylor polynomials, by SymPy.
+
+SymPy is imported on need and is given expressions built from our tree, never text. It is held to inputs of a
+stated size and to a counted number of calls, and a limit that it finds is confirmed by ball arithmetic.
+"""
+
+import sys
+from collections.abc import Callable, Mapping
+from functools import lru_cache, reduce
+from inspect import CO_GENERATOR
+from types import FrameType
+from typing import Any, Final
+
+from flint import acb, fmpq
+
+from whywrong.maths.limits import MathsError, TooLarge, Undecided, Undefined, spend
+from whywrong.maths.tree import CALCULUS, Node, add, bare, call, div, mul, neg, number, power, sym, unsigned, walk
+from whywrong.maths.values import Point, approximately, evaluate, precision, rational
+
+MAX_SIZE = 120
+"""Nodes in one limit, sum or integral."""
+MAX_NUMBER_BITS = 64
+MAX_EXPONENT = 400
+"""The product of the exponents and factorials that are stacked on one another."""
+MAX_CALLS = 3_000_000
+"""Function calls that SymPy may make on one of them."""
+
+INFINITY: Final = Node("const", (), "∞")
+
+Expression = Any
+"""A SymPy expression. SymPy has no type annotations."""
+
+_SAME_NAMES = "sin cos tan sec csc cot sinh cosh tanh sech asin acos atan asinh acosh atanh exp floor sign binomial"
+_NAMES = {name: name for name in _SAME_NAMES.split()} | {"ln": "log", "abs": "Abs", "fact": "factorial"}
+_OUR_NAMES = {theirs: ours for ours, theirs in _NAMES.items()}
+_COST = 10_000
+_BEYOND_US = "we can't work it out"
+_TOO_LARGE = "it is too large to work out"
+
+
+class Divergent(Undefined):
+    """A limit, sum or integral that has no value, not even an infinite one."""
+
+
+class _OutOfCalls(BaseException):
+    """Not an Exception, so that none of SymPy's fallbacks goes on working after it."""
+
+
+def is_infinite(node: Node) -> bool:
+    return unsigned(node) == INFINITY
+
+
+def with_limits_done(node: Node) -> Node:
+    """The tree with each limit, infinite sum and improper integral replaced by its value, which may be ±∞."""
+    if not node.holds & CALCULUS:
+        return node
+    if node.op == "add":
+        node = _with_reach(node)
+    if _needs_sympy(node):
+        spend(_COST)
+        return _remembered(_value, node)
+    return node.with_args([with_limits_done(arg) for arg in node.args])
+
+
+def limit(body: Node, variable: str, point: Node) -> Node:
+    return with_limits_done(Node("lim", (body, point), variable))
+
+
+def taylor_polynomial(function: Node, variable: str, centre: Node, degree: int) -> Node:
+    spend(_COST)
+    return _remembered(_taylor, Node("tuple", (function, centre, number(degree)), variable))
+
+
+def _with_reach(node: Node) -> Node:
+    """`lim f(x) - x` as the limit of the whole difference, since x means nothing outside it."""
+    for position, term in enumerate(node.args):
+        rest = node.args[position + 1 :]
+        if term.op in ("lim", "sum") and any(term.text in other.symbols for other in rest):
+            return add(*node.args[:position], term.with_args([add(term.args[0], *rest), *term.args[1:]]))
+    return node
+
+
+def _needs_sympy(node: Node) -> bool:
+    if node.op == "lim" or (node.op in ("sum", "bar", "integral") and any(map(is_infinite, node.args[1:]))):
+        return True
+    if node.op not in ("integral", "bar") or len(node.args) < 3 or node.symbols:
+        return False
+    try:
+        for end in node.args[1:]:
+            evaluate(node.args[0], {node.text: evaluate(end)})
+        if node.op == "integral":
+            evaluate(node)
+    except MathsError:
+        return True
+    return False
+
+
+def _remembered(work: Callable[[Node], Node], node: Node) -> Node:
+    result = _attempt(work, node)
+    if isinstance(result, MathsError):
+        raise type(result)(*result.args)
+    return result
+
+
+@lru_cache(maxsize=1024)
+def _attempt(work: Callable[[Node], Node], node: Node) -> Node | MathsError:
+    """The result or the reason for none, so that a class's copies of one hard limit cost one attempt."""
+    if node.size > MAX_SIZE:
+        return TooLarge(_TOO_LARGE)
+    import sympy  # noqa: F401  Loading it is not charged to the first expression.
+
+    outer = sys.gettrace()
+    sys.settrace(_counter())
+    try:
+        _growth(node, [{}])
+        return work(node)
+    except MathsError as error:
+        return error
+    except _OutOfCalls:
+        return Undecided("it takes more work than the limit allows")
+    except (ArithmeticError, AttributeError, NotImplementedError, RecursionError, TypeError, ValueError):
+        return Undecided(_BEYOND_US)  # SymPy gives up in all of these ways.
+    finally:
+        sys.settrace(outer)
+
+
+def _counter() -> Callable[[FrameType, str, object], None]:
+    left = MAX_CALLS
+
+    def count(frame: FrameType, _event: str, _argument: object) -> None:
+        nonlocal left
+        left -= 1
+        # An exception is lost in a generator that is being closed, and would break an import.
+        if left < 0 and not frame.f_code.co_flags & CO_GENERATOR:
+            if frame.f_globals.get("__name__", "").startswith(("sympy", "mpmath")):
+                raise _OutOfCalls
+
+    return count
+
+
+def _growth(node: Node, points: list[Point]) -> fmpq:
+    """How far its powers magnify a number at these points: one huge power is one call, and so escapes the count."""
+    if node.op == "num" and node.value is not None and node.value.height_bits() > MAX_NUMBER_BITS:
+        raise TooLarge(_TOO_LARGE)
+    if node.text and node.op in (*_BINDERS, "tuple"):
+        ends = [end.args[0] if end.op == "list" else end for end in node.args[1 : 2 if node.op == "tuple" else 3]]
+        values = [value for end in ends for point in points if (value := _size(end, point)) is not None]
+        points = [{**point, node.text: sign * value} for point in points for value in values for sign in (1, -1)][:16]
+    inner = max((_growth(arg, points or [{}]) for arg in node.args), default=fmpq(1))
+    magnifying = node.args[1:] if node.op == "pow" else node.args if node.text in ("fact", "binomial") else ()
+    sizes = [_size(arg, point) or 1 for arg in magnifying for point in points or [{}]]
+    growth: fmpq = inner * max([fmpq(1), *sizes])
+    if growth > MAX_EXPONENT:
+        raise TooLarge(_TOO_LARGE)
+    return growth
+
+
+def _size(node: Node, point: Point) -> fmpq | None:
+    """Its magnitude, with any other letter as 1; None where that is infinite."""
+    try:
+        with precision():
+            return approximately(abs(evaluate(node, dict.fromkeys(node.symbols, fmpq(1)) | dict(point))))
+    except TooLarge:
+        raise
+    except MathsError:
+        return None
+
+
+def _value(node: Node) -> Node:
+    return _tree(_expression(node, {}))
+
+
+def _taylor(request: Node) -> Node:
+    import sympy
+
+    function, centre, degree = request.args
+    x, step, at = sympy.Symbol(request.text, real=True), sympy.Dummy(positive=True), _expression(centre, {})
+    series = sympy.series(_expression(function, {request.text: at + step}), step, 0, int(degree.text) + 1).removeO()
+    if not series.is_polynomial(step):
+        raise Undefined("it has no Taylor series there")
+    return _tree(series.subs(step, x - at))
+
+
+def _expression(node: Node, bound: Mapping[str, Expression]) -> Expression:
+    import sympy
+
+    op = node.op
+    if node.value is not None:
+        return sympy.Rational(int(node.value.p), int(node.value.q))
+    if op == "sym":
+        return bound[node.text] if node.text in bound else sympy.Symbol(node.text, real=True)
+    if op == "const" and node.text in "πei∞":
+        return {"π": sympy.pi, "e": sympy.E, "i": sympy.I, "∞": sympy.oo}[node.text]
+    if op in _BINDERS and len(node.args) > 1:
+        return _BINDERS[op](node, bound)
+    if op == "add" and (reaching := _with_reach(node)) is not node:
+        return _expression(reaching, bound)
+    args = [_expression(arg, bound) for arg in node.args]
+    if op == "deriv":
+        return sympy.diff(args[0], _expression(sym(node.text), bound))
+    if op == "call" and node.text in _NAMES:
+        return getattr(sympy, _NAMES[node.text])(*args)
+    operations: dict[str, Callable[..., Expression]] = {
+        "add": sympy.Add,
+        "mixed": sympy.Add,
+        "paren": sympy.Add,
+        "mul": sympy.Mul,
+        "pow": sympy.Pow,
+        "neg": lambda a: -a,
+        "sub": lambda a: -a,
+        "div": lambda a, b: a / b,
+        "sqrt": sympy.sqrt,
+        "root": sympy.real_root,
+        "log": lambda a, base=10: sympy.log(a, base),
+    }
+    operation = operations.get(node.text if op == "call" else op)
+    if operation is None:
+        raise Undecided(_BEYOND_US)
+    return operation(*args)
+
+
+def _limit(node: Node, bound: Mapping[str, Expression]) -> Expression:
+    import sympy
+
+    body, point = node.args
+    sides = [1, -1]
+    if point.op == "list":
+        point, sides = point.args[0], [1 if rational(point.args[-1]) == 1 else -1]
+    at = _expression(point, bound)
+    if at.is_infinite:
+        sides = [1 if at > 0 else -1]
+    # Each side becomes a limit at infinity, where SymPy's algorithm is at home and the variable has a known sign.
+    far = sympy.Dummy(positive=True)
+    values = set()
+    for side in sides:
+        samples = _samples(node, point, side)
+        if samples is None:
+            continue
+        path = side * far if at.is_infinite else at + side / far
+        value = sympy.limit(_expression(body, {**bound, node.text: path}), far, sympy.oo)
+        if isinstance(value, sympy.AccumBounds):
+            if not _oscillates_plainly(node):
+                raise Undecided(_BEYOND_US)
+            raise Divergent("it oscillates, and so has no limit")
+        _confirm(_tree(value), samples)
+        values.add(sympy.simplify(value))
+    if len(values) == 2 and sympy.Ne(*values) is sympy.true:
+        raise Divergent("its limits from the left and from the right differ")
+    if len(values) != 1:
+        raise Undecided(_BEYOND_US)
+    return values.pop()
+
+
+def _oscillates_plainly(node: Node) -> bool:
+    """SymPy's bounds may be loose, as for sin² + cos², but not where one wave stands alone and runs over the reals."""
+    return sum(part == sym(node.text) for part in walk(node.args[0])) == 1 and node.text not in "nkm"
+
+
+def _samples(node: Node, point: Node, side: int) -> list[acb] | None:
+    """The body's values nearer and nearer to the point; None where it is not defined on that side."""
+    if node.symbols or node.args[0].holds & CALCULUS:
+        return []
+    samples = []
+    for distance in (fmpq(1, 10**2), fmpq(1, 10**4), fmpq(1, 10**10)):
+        try:
+            with precision():
+                x = side / distance if is_infinite(point) else evaluate(point) + side * distance
+                samples.append(acb(evaluate(node.args[0], {node.text: x})))
+        except Undefined:
+            continue
+        except Undecided:
+            return samples
+    return samples or None
+
+
+def _confirm(value: Node, samples: list[acb]) -> None:
+    """Refuse a finite limit that the samples do not close in on."""
+    if len(samples) < 2 or is_infinite(value):
+        return
+    with precision():
+        first, last = (abs(sample - evaluate(value)) for sample in (samples[0], samples[-1]))
+        if last > 1e-3 and last > first * 0.9:
+            raise Undecided("we can't confirm its limit")
+
+
+def _sum(node: Node, bound: Mapping[str, Expression]) -> Expression:
+    import sympy
+
+    index = sympy.Dummy(integer=True, nonnegative=unsigned(node.args[1]) == bare(node.args[1]) or None)
+    ends = [_expression(end, bound) for end in node.args[1:]]
+    total = sympy.summation(_expression(node.args[0], {**bound, node.text: index}), (index, *ends))
+    if isinstance(total, sympy.Piecewise) and total.free_symbols:
+        total = total.args[0].expr  # A power series is compared where it converges.
+    return sympy.simplify(sympy.expand_func(total))
+
+
+def _integral(node: Node, bound: Mapping[str, Expression]) -> Expression:
+    import sympy
+
+    x = sympy.Dummy(real=True)
+    ends = [_expression(end, bound) for end in node.args[1:]]
+    return sympy.integrate(_expression(node.args[0], {**bound, node.text: x}), (x, *ends))
+
+
+def _bar(node: Node, bound: Mapping[str, Expression]) -> Expression:
+    lower, upper = (
+        _limit(Node("lim", (node.args[0], Node("list", (end, number(side)))), node.text), bound)
+        for end, side in zip(node.args[1:], (1, -1), strict=True)
+    )
+    return upper - lower
+
+
+_BINDERS = {"lim": _limit, "sum": _sum, "integral": _integral, "bar": _bar}
+
+
+def _tree(expression: Expression) -> Node:
+    import sympy
+
+    constants = {sympy.pi: "π", sympy.E: "e", sympy.I: "i", sympy.oo: "∞"}
+    if expression.is_Rational:
+        return number(fmpq(expression.p, expression.q))
+    if expression.is_Symbol and not expression.is_Dummy:
+        return sym(expression.name)
+    if expression in constants:
+        return Node("const", (), constants[expression])
+    if expression == -sympy.oo:
+        return neg(INFINITY)
+    if expression.has(sympy.oo, -sympy.oo):
+        raise Undecided(_BEYOND_US)
+    if expression.is_Add:
+        first, *rest = map(_tree, expression.as_ordered_terms())
+        return add(first, *(Node("sub", term.args) if term.op == "neg" else term for term in rest))
+    if expression.is_Mul:
+        if expression.could_extract_minus_sign():
+            return neg(_tree(-expression))
+        top, bottom = sympy.fraction(expression)
+        return reduce(mul, map(_tree, expression.args)) if bottom == 1 else div(_tree(top), _tree(bottom))
+    if expression.is_Pow:
+        base = _tree(expression.base)
+        return call("sqrt", base) if expression.exp is sympy.S.Half else power(base, _tree(expression.exp))
+    if expression.func.__name__ in _OUR_NAMES:
+        return call(_OUR_NAMES[expression.func.__name__], *map(_tree, expression.args))
+    raise Undecided(_BEYOND_US)
