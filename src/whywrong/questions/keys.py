@@ -12,7 +12,7 @@ from whywrong.maths.limits import MathsError
 from whywrong.maths.polynomials import Ring, factorised, simplified, used
 from whywrong.maths.rounding import magnitude, rounded, to_figures
 from whywrong.maths.solutions import solutions
-from whywrong.maths.statements import FLIPPED, holds, is_statement, relations
+from whywrong.maths.statements import FLIPPED, as_statement, holds, is_statement, relations
 from whywrong.maths.tree import (
     CALCULUS,
     IMAGINARY,
@@ -124,7 +124,9 @@ def _number(task: Task, value: fmpq) -> Node:
     if task.accuracy:
         step = task.accuracy.step
         return decimal(value, decimal_places(step) if step else task.accuracy.figures - 1 - magnitude(value))
+    is_fraction = task.expected is not None and task.expected.op == "div" and task.expected.text == "/"
     in_fractions = task.asks_for(Shape.FRACTION) or any(part.op in ("div", "mixed") for part in task.numbers)
+    in_fractions = in_fractions or (is_fraction and not any("." in part.text for part in task.numbers))
     short = (decimal_places(value) or 0) < (9 if any("." in part.text for part in task.numbers) else 4)
     return decimal(value) if task.asks_for(Shape.DECIMAL) or (short and not in_fractions) else number(value)
 
@@ -143,6 +145,7 @@ def _solved(task: Task, statement: Node) -> Node:
     names = [name for name in task.unknowns if name in statement.symbols] or sorted(statement.symbols)
     if statement.op == "rel" and statement.text == "=" and len(statement.symbols) > len(names) == 1:
         return _rearranged(statement, names[0])
+    statement = as_statement(statement)
     found = solutions(statement)
     if not found.finite:
         return _range(task, statement, names[0]) if len(statement.symbols) == 1 else statement

@@ -3,6 +3,10 @@
 A phrase is fragments separated by `;`, which may stand anywhere in the question, in any order. A fragment is a run of
 words, with `|` between alternatives and `?` after one that may be missing. A capital stands for a piece of maths.
 Filler words are dropped before matching, so "mean L" reads "What is the mean of these numbers? 3, 5, 10".
+
+Links are the filler words that can change a meaning. A phrase steps over them unless it names them, as "subtract A
+from B" does. `*item` stands for any one word, the same each time. A fragment `!each` rules the phrase out wherever
+that word is used.
 """
 
 import re
@@ -11,7 +15,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple
 
 from whywrong.maths.choices import Choice
 from whywrong.maths.limits import MathsError
@@ -22,38 +26,56 @@ from whywrong.maths.units import SPELLINGS, unit_of
 Item = str | Node
 """A word or a piece of maths."""
 
+_YES_OR_NO = frozenset({"is", "are", "does", "can"})
+_ENDING = re.compile(r"(?<=\w\w\w)(?:(?<=[sxh])es|s|e|ed|ing)$")
+
+
+class Part(NamedTuple):
+    words: frozenset[str]
+    name: str
+    """Where it has no words: the capital that stands for maths, or the starred name that stands for any word."""
+    optional: bool
+
 
 @dataclass(frozen=True, slots=True)
 class Phrase:
-    fragments: tuple[tuple[tuple[frozenset[str], str, bool], ...], ...]
-    """For each part of each fragment: its words, or the name of its maths; and whether it may be missing."""
+    fragments: tuple[tuple[Part, ...], ...]
     needs: tuple[frozenset[str], ...]
+    unless: frozenset[str]
     meaning: str
 
 
 @dataclass(frozen=True, slots=True)
 class Grammar:
     filler: frozenset[str]
+    links: frozenset[str]
     synonyms: re.Pattern[str]
     spellings: tuple[str, ...]
     requests: tuple[Phrase, ...]
     notations: dict[str, str]
     quantities: tuple[Phrase, ...]
+    guesses: tuple[Phrase, ...]
+    """What a story may be asking. A guess is believed only where it gives the teacher's key."""
     definitions: dict[str, list[str]]
     forms: dict[str, str]
     """The form that a named quantity asks for, by the name of its Shape."""
+    company: dict[str, frozenset[str]]
+    """For a named quantity, the words that are harmless in a question that asks for it."""
+
+
+def _part(text: str) -> Part:
+    name, optional = text.rstrip("?"), text.endswith("?")
+    if name.isupper() or name.startswith("*"):
+        return Part(frozenset(), name, optional)
+    return Part(frozenset(name.split("|")), "", optional)
 
 
 def _phrase(text: str, meaning: str) -> Phrase:
-    fragments = tuple(
-        tuple(
-            (frozenset(), part, False) if part.isupper() else (frozenset(part.rstrip("?").split("|")), "", "?" in part)
-            for part in fragment.split()
-        )
-        for fragment in text.split(";")
-    )
-    needs = tuple(words for fragment in fragments for words, _, optional in fragment if words and not optional)
-    return Phrase(fragments, needs, meaning.strip())
+    pieces = [piece.strip() for piece in text.split(";")]
+    fragments = tuple(tuple(map(_part, piece.split())) for piece in pieces if not piece.startswith("!"))
+    unless = frozenset(word for piece in pieces if piece.startswith("!") for word in piece[1:].split("|"))
+    needs = tuple(part.words for fragment in fragments for part in fragment if part.words and not part.optional)
+    return Phrase(fragments, needs, unless, meaning.strip())
 
 
 @cache
@@ -62,28 +84,41 @@ def grammar() -> Grammar:
         file.name: tomllib.loads(file.read_text("utf-8")) for file in (files(__package__) / "grammar").iterdir()
     }
     filler = frozenset(word for table in tables.values() for word in table.get("filler", "").split())
+    links = frozenset(word for table in tables.values() for word in table.get("links", "").split())
     synonyms = {text: word for _, table in sorted(tables.items()) for text, word in table.get("synonyms", {}).items()}
     words = tables.pop("requests.toml")
     quantities = [_phrase(*text.split("->", 1)) for _, table in sorted(tables.items()) for text in table["phrases"]]
+    guesses = [
+        _phrase(*text.split("->", 1)) for _, table in sorted(tables.items()) for text in table.get("guesses", ())
+    ]
     definitions: dict[str, list[str]] = {}
-    for text in (text for table in tables.values() for text in table["definitions"]):
-        definitions.setdefault(text.partition("(")[0], []).append(text)
+    company = {}
+    for table in tables.values():
+        for text in table["definitions"]:
+            name = text.partition("(")[0]
+            definitions.setdefault(name, []).append(text)
+            company[name] = frozenset(table.get("company", "").split())
     return Grammar(
-        filler=filler,
+        filler=filler - links,
+        links=links,
         synonyms=re.compile("|".join(rf"(?P<s{i}>\b(?:{text})\b)" for i, text in enumerate(synonyms))),
         spellings=tuple(synonyms.values()),
         requests=tuple(_phrase(*entry) for entry in words["requests"].items()),
         notations=words["notations"],
         # The phrase that accounts for most words is tried first, so "square root A" comes before "square A".
         quantities=tuple(sorted(quantities, key=lambda phrase: -len(phrase.needs))),
+        guesses=tuple(sorted(guesses, key=lambda phrase: -len(phrase.needs))),
         definitions=definitions,
+        company=company,
         forms={name: shape for table in tables.values() for name, shape in table.get("forms", {}).items()},
     )
 
 
 def items_of(text: str, reading: Reading) -> list[Item]:
     """The words that matter and the pieces of maths, in order."""
-    items: list[Item] = []
+    opening = reading.pieces[0].lead if reading.pieces else ()
+    # "Is 7 more than 5?" asks for a yes or a no, so it is given a word that no phrase accounts for.
+    items: list[Item] = ["whether"] if opening and opening[0] in _YES_OR_NO else []
     for piece in reading.pieces:
         items += _words(piece.lead)
         wants_unit = bool(piece.lead) and piece.lead[-1] in ("in", "into", "to", "many", "as")
@@ -131,38 +166,61 @@ def _words(words: Sequence[str]) -> list[Item]:
 
 def find(phrase: Phrase, items: list[Item]) -> Iterator[tuple[dict[str, Node], list[int]]]:
     """Each way to find the phrase: the maths for its capitals, and the positions that it takes."""
+    for found, taken in _ways(phrase.fragments, items, {}, []):
+        yield {name: item for name, item in found.items() if isinstance(item, Node)}, taken
 
-    def from_fragment(
-        number: int, maths: dict[str, Node], taken: list[int]
-    ) -> Iterator[tuple[dict[str, Node], list[int]]]:
-        if number == len(phrase.fragments):
-            yield maths, taken
-            return
-        fragment = phrase.fragments[number]
-        for start in range(len(items)):
-            found, position = dict(maths), start
-            for words, name, optional in fragment:
-                item = items[position] if position < len(items) and position not in taken else ""
-                if isinstance(item, Node) if name else item in words:
-                    position += 1
-                    if isinstance(item, Node):
-                        found[name] = item
-                elif not optional:
-                    break
-            else:
-                if position > start:
-                    yield from from_fragment(number + 1, found, [*taken, *range(start, position)])
-        if all(optional for _, _, optional in fragment):
-            yield from from_fragment(number + 1, maths, taken)
 
-    return from_fragment(0, {}, [])
+def _ways(
+    fragments: Sequence[Sequence[Part]], items: list[Item], found: dict[str, Item], taken: list[int]
+) -> Iterator[tuple[dict[str, Item], list[int]]]:
+    if not fragments:
+        yield found, taken
+        return
+    free = ["" if position in taken else item for position, item in enumerate(items)] if taken else items
+    for start in range(len(items)):
+        more = dict(found)
+        end = _end_of(fragments[0], free, start, more)
+        if end > start:
+            yield from _ways(fragments[1:], items, more, [*taken, *range(start, end)])
+    if all(part.optional for part in fragments[0]):
+        yield from _ways(fragments[1:], items, found, taken)
+
+
+def _end_of(fragment: Sequence[Part], items: list[Item], start: int, found: dict[str, Item]) -> int:
+    """Where the fragment ends, or `start` if it is not there. What its names stand for is added to `found`."""
+    links, end = grammar().links, start
+    for part in fragment:
+        position = end
+        while start < position < len(items) and items[position] in links and items[position] not in part.words:
+            position += 1
+        if position < len(items) and _fits(part, items[position], found):
+            end = position + 1
+            if part.name:
+                found[part.name] = items[position]
+        elif not part.optional:
+            return start
+    return end
+
+
+def _fits(part: Part, item: Item, found: dict[str, Item]) -> bool:
+    if isinstance(item, Node):
+        return part.name[:1].isupper()
+    if not part.name.startswith("*"):
+        return item in part.words
+    return bool(item) and item not in grammar().links and _stem(item) == _stem(str(found.get(part.name, item)))
+
+
+def _stem(word: str) -> str:
+    """What "win", "wins" and "winning" share."""
+    stem = _ENDING.sub("", word)
+    return stem[:-1] if stem[-2:-1] == stem[-1] else stem
 
 
 def fitting(phrases: Sequence[Phrase], items: list[Item]) -> Iterator[Phrase]:
-    """The phrases whose words are all present."""
+    """The phrases whose words are all present, and that no word rules out."""
     words = {item for item in items if isinstance(item, str)}
     for phrase in phrases:
-        if not phrase.needs or (not words.isdisjoint(phrase.needs[0]) and not any(map(words.isdisjoint, phrase.needs))):
+        if not any(map(words.isdisjoint, phrase.needs)) and words.isdisjoint(phrase.unless):
             yield phrase
 
 

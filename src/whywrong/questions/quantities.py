@@ -1,16 +1,18 @@
 """Named quantities, such as `mean(3, 5, 10)`: found in a question's words, and defined as plain maths."""
 
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice
 
 from whywrong.maths.limits import Undecided
 from whywrong.maths.patterns import Rewrite, apply, read_rewrite
-from whywrong.maths.tree import Node
-from whywrong.questions.phrases import Item, find, fitting, grammar, replaced
+from whywrong.maths.tree import Node, call
+from whywrong.questions.phrases import Item, Phrase, find, fitting, grammar, replaced
 from whywrong.questions.procedures import PROCEDURES
 
 _MAX_REDUCTIONS = 6
 _MAX_WAYS = 24
+_MAX_GUESSES = 60
 
 
 @cache
@@ -19,28 +21,39 @@ def _rewrite(text: str) -> Rewrite:
 
 
 def reduced(items: list[Item]) -> list[Item]:
-    """The items with each phrase that names a quantity replaced by its tree."""
+    """The items with each phrase that names a quantity replaced by its tree, and without the links left over."""
     for _ in range(_MAX_REDUCTIONS):
-        shorter = _reduced_once(items)
-        if shorter is None:
+        found = next(_meanings(grammar().quantities, items), None)
+        if found is None:
             break
-        items = shorter
-    return items
+        items = replaced(items, *found)
+    return [item for item in items if item not in grammar().links]
 
 
-def _reduced_once(items: list[Item]) -> list[Item] | None:
-    for phrase in fitting(grammar().quantities, items):
-        for maths, taken in islice(find(phrase, items), _MAX_WAYS):
+def guessed(items: list[Item]) -> Iterator[Node]:
+    """The quantities that a story may be asking for. In a guess, Z stands for the list of all its numbers."""
+    numbers = Node("list", tuple(item for item in items if isinstance(item, Node) and item.op == "num"))
+    for _, result in islice(_meanings(grammar().guesses, items, Z=numbers), _MAX_GUESSES):
+        yield result
+
+
+def _meanings(phrases: Sequence[Phrase], items: list[Item], **known: Node) -> Iterator[tuple[list[int], Node]]:
+    """For each phrase found whose conditions hold: the positions that it takes, and each tree that it can mean."""
+    for phrase in fitting(phrases, items):
+        for found, taken in islice(find(phrase, items), _MAX_WAYS):
+            maths = {**found, **known}
             rewrite = _rewrite(f"phrase({', '.join(maths) or '0'}) -> {phrase.meaning}")
-            for result in apply(
-                rewrite, Node("call", tuple(maths.values()) or rewrite.pattern.args, "phrase"), PROCEDURES
-            ):
-                try:
-                    defined(result)
-                except Undecided:
-                    continue
-                return replaced(items, taken, result)
-    return None
+            for result in apply(rewrite, call("phrase", *(maths.values() or rewrite.pattern.args)), PROCEDURES):
+                meanings = result.args if known and result.op == "or" else (result,)
+                yield from ((taken, meaning) for meaning in meanings if _is_defined(meaning))
+
+
+def _is_defined(node: Node) -> bool:
+    try:
+        defined(node)
+    except Undecided:
+        return False
+    return True
 
 
 def is_quantity(node: Node) -> bool:

@@ -9,7 +9,7 @@ from flint import fmpq
 from whywrong.maths.limits import Undecided
 from whywrong.maths.patterns import Procedure
 from whywrong.maths.polynomials import simplified
-from whywrong.maths.rounding import rounded, to_figures
+from whywrong.maths.rounding import rounded
 from whywrong.maths.tree import STRUCTURE, UNIT, Node, add, bare, decimal, decimal_places, div, mul, number, unsigned
 from whywrong.maths.units import dimension, unit_of, without_units
 from whywrong.maths.values import approximately, evaluate, rational
@@ -72,6 +72,24 @@ def is_number(node: Node) -> bool:
 @procedure
 def is_unit(node: Node) -> bool:
     return node.op == "unit" or (node.op in ("pow", "div", "mul") and bool(is_unit(node.args[0])))
+
+
+@procedure
+def is_list(node: Node) -> bool:
+    """Of three or more numbers or amounts."""
+    return node.op in ("list", "and") and len(entries(node)) > 2 and all(map(is_plain, entries(node)))
+
+
+@procedure
+def same_unit(first: Node, second: Node) -> bool:
+    """Whether both have one unit, or neither has any."""
+    return unit_of(first) == unit_of(second)
+
+
+@procedure
+def is_chance(node: Node) -> bool:
+    """A number or a percentage between 0 and 1."""
+    return not node.holds and (size := rational(node)) is not None and 0 < size < 1
 
 
 @procedure
@@ -154,6 +172,21 @@ def scaled(members: Node, factor: Node) -> Node:
 
 
 @procedure
+def paired(first: Node, second: Node) -> Node | None:
+    """The products of two lists, entry by entry."""
+    left, right = entries(first), entries(second)
+    products = tuple(Node("mul", pair, "×") for pair in zip(left, right, strict=False))
+    return Node("list", products) if len(left) == len(right) else None
+
+
+@procedure
+def alternate(members: Node, start: Node) -> Node | None:
+    """Every other entry: a column of a table that has two."""
+    values = entries(members)
+    return Node("list", tuple(values[int(exact(start).p) - 1 :: 2])) if len(values) > 3 else None
+
+
+@procedure
 def in_unit(quantity: Node, unit: Node) -> Node | None:
     if not quantity.holds & UNIT or dimension(quantity) != dimension(unit):
         return None
@@ -165,16 +198,11 @@ def in_unit(quantity: Node, unit: Node) -> Node | None:
 @procedure
 def nearest(node: Node, step: Node) -> Node | None:
     size = exact(without_units(step))
-    return like(node, rounded(_bare_value(node), size)) if size > 0 else None
+    return like(node, rounded(size_of(node), size)) if size > 0 else None
 
 
-@procedure
-def significant(node: Node, figures: Node) -> Node | None:
-    wanted = exact(figures)
-    return like(node, to_figures(_bare_value(node), int(wanted.p))) if wanted.q == 1 and 0 < wanted < 50 else None
-
-
-def _bare_value(node: Node) -> fmpq:
+def size_of(node: Node) -> fmpq:
+    """Its value without units, closely enough to round it."""
     return approximately(evaluate(without_units(node)))
 
 
