@@ -18,6 +18,7 @@ _LETTERS = frozenset("xyz")
 _SIGN = "="
 _EQUATION = "≈"
 _SPELLED = {"mixed": ("mixed", ""), "partOf": ("mul", "of")}
+_CALCULUS = ("deriv", "integral")
 _MAX_TERMS = 8
 
 
@@ -49,7 +50,8 @@ def read_rewrite(text: str) -> Rewrite:
         raise Unreadable('it has no "->" between the pattern and the result')
     tests = template(conditions.replace("not ", "¬")) if conditions else Node("list")
     rewrite = Rewrite(bare(template(pattern)), template(result), tests.args if tests.op == "list" else (tests,))
-    if unknown := (rewrite.result.symbols | tests.symbols) - rewrite.pattern.symbols:
+    bound = rewrite.pattern.symbols | {node.text for node in walk(rewrite.pattern) if node.op in _CALCULUS}
+    if unknown := (rewrite.result.symbols | tests.symbols) - bound:
         raise Unreadable(f"{min(unknown)} is not in its pattern")
     return rewrite
 
@@ -146,7 +148,7 @@ class _Matcher:
             return self.whole_sum(pattern.args, node.args, bindings)
         elif op == "rel":
             return self.relation(pattern, node, bindings)
-        elif op in ("deriv", "integral"):
+        elif op in _CALCULUS:
             bindings = {**bindings, pattern.text: Node("sym", (), node.text)}
         elif pattern.text != node.text.rstrip("°") and pattern.text != node.text:
             return []
@@ -275,16 +277,16 @@ def fill(result: Node, bindings: Mapping[str, Node], procedures: Mapping[str, Pr
     elif op == "rel" and _SIGN in bindings and len(text) == len(bindings[_SIGN].text):
         kept = bindings[_SIGN].text
         text = " ".join(FLIPPED[sign] for sign in kept.split()) if ">" in text else kept
-    elif op in ("deriv", "integral"):
+    elif op in _CALCULUS:
         text = bindings.get(text, result).text
     elif op == "mul" and not text and not (args[1].holds & VARIABLE or bare(args[1]).op in ("add", "call", "const")):
         text = "×"
     elif op == "add":
-        args = [args[0], *map(_as_term, args[1:])]
+        args = [args[0], *map(as_term, args[1:])]
     return Node(op, tuple(args), text)
 
 
-def _as_term(term: Node) -> Node:
+def as_term(term: Node) -> Node:
     """`+ -3x` as `- 3x`."""
     front = term
     while front.op in ("mul", "div"):

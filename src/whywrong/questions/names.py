@@ -18,7 +18,9 @@ from whywrong.maths.tree import (
     substitute,
     walk,
 )
+from whywrong.maths.values import rational
 
+INVERSE = "⁻¹"
 _LEIBNIZ = re.compile(r"d([²³⁴]?)(\w)/d(\w).?")
 _ORDERS = {"": 1, "²": 2, "³": 3, "⁴": 4}
 _MAX_DEPTH = 6
@@ -64,7 +66,7 @@ class Names:
     def meaning(self, node: Node) -> Node:
         """The tree with every defined name replaced by what it stands for."""
         for _ in range(_MAX_DEPTH if self.meanings else 0):
-            result = rebuilt(node, VARIABLE | UNKNOWN_FUNCTION, self._replaced)
+            result = rebuilt(self.applied(node), VARIABLE | UNKNOWN_FUNCTION, self._replaced)
             spend(result.size)
             if result.size > _MAX_SIZE:
                 raise TooLarge("it expands to something too large")
@@ -72,6 +74,24 @@ class Names:
                 break
             node = result
         return node
+
+    def applied(self, node: Node) -> Node:
+        """The tree with `fg(x)` as f of g of x and `f⁻¹(x)` as an inverse, which the reader takes for products."""
+        has_functions = any(parameters for parameters, _ in self.meanings.values())
+        return rebuilt(node, VARIABLE, self._application) if has_functions else node
+
+    def _application(self, node: Node) -> Node:
+        if node.op != "mul" or node.text or node.args[1].op not in ("apply", "paren"):
+            return node
+        front, argument = node.args
+        if front.op == "mul" and not front.text:
+            inner = self._application(front.with_args((front.args[1], argument)))
+            return self._application(node.with_args((front.args[0], inner))) if inner.op == "apply" else node
+        inverse = front.op == "pow" and rational(front.args[1]) == -1
+        name = front.args[0] if inverse else front
+        if name.op != "sym" or not self.meanings.get(name.text, ((), None))[0]:
+            return node
+        return Node("apply", (bare(argument),), name.text + INVERSE * inverse, node.start, node.end)
 
     def _replaced(self, node: Node) -> Node:
         if node.op not in ("sym", "apply"):

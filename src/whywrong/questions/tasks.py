@@ -8,7 +8,7 @@ from flint import fmpq
 from whywrong.maths.choices import Choice
 from whywrong.maths.forms import Form, Shape
 from whywrong.maths.rounding import rounded, to_figures
-from whywrong.maths.tree import Node
+from whywrong.maths.tree import Node, walk
 from whywrong.questions.names import Names
 
 
@@ -43,8 +43,10 @@ class Task:
     """Line 0 of the working, with its named quantities, such as `increase(80, 15%)`, as they were asked for."""
     expected: Node | None = None
     """The subject as plain maths, before any rounding: an expression, or the statement to solve."""
+    also: tuple[Node, ...] = ()
+    """Other things that are as right as `expected`, such as an intercept given as a point."""
     unknowns: tuple[str, ...] = ()
-    """The letters to solve for."""
+    """The letters to solve for. With none, any equivalent statement is an answer."""
     names: Names = field(default_factory=Names)
     """What the question defines."""
     forms: tuple[Form, ...] = ()
@@ -82,6 +84,12 @@ class Task:
     def key_in_doubt(self) -> bool:
         """Whether we understood the question, and make its answer something other than the teacher's key."""
         return self.understood and bool(self.keys) and not self.agrees
+
+    @property
+    def given(self) -> tuple[Node, ...]:
+        """The equations that a value is asked about, such as the line whose gradient is wanted."""
+        parts = walk(self.subject) if self.subject and self.goal is Goal.VALUE else ()
+        return tuple(part for part in parts if part.op == "rel" and len(part.symbols) > 1)
 
     def asks_for(self, shape: Shape) -> bool:
         return any(form.shape is shape for form in self.forms)

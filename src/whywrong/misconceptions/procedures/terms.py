@@ -1,6 +1,6 @@
 """The parts of algebraic terms, and wrong procedures that run over every term of a sum."""
 
-from whywrong.maths.patterns import signed, split_term
+from whywrong.maths.patterns import as_term, signed, split_term
 from whywrong.maths.tree import ONE, Node, add, bare, factors, mul, unsigned
 from whywrong.questions.procedures import procedure
 
@@ -11,6 +11,10 @@ def terms_of(node: Node) -> list[Node]:
     """Each term with its own sign."""
     node = bare(node)
     return [signed(term) for term in node.args] if node.op == "add" else [node]
+
+
+def sum_of(terms: list[Node]) -> Node:
+    return add(terms[0], *map(as_term, terms[1:]))
 
 
 @procedure

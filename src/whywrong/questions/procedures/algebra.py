@@ -1,0 +1,171 @@
+"""Polynomials by their coefficients: identities, completed squares, inverse functions and surds."""
+
+from flint import fmpq
+
+from whywrong.maths.limits import Undecided
+from whywrong.maths.matrices import with_matrices_done
+from whywrong.maths.polynomials import Ring, simplified, used
+from whywrong.maths.tree import (
+    TWO,
+    UNIT,
+    ZERO,
+    Node,
+    add,
+    bare,
+    call,
+    div,
+    minus,
+    mul,
+    neg,
+    number,
+    power,
+    substitute,
+    sym,
+    walk,
+)
+from whywrong.maths.values import rational
+from whywrong.questions.procedures.common import exact, procedure
+
+_MAX_DEGREE = 12
+_OUTPUT = "output"
+
+
+def coefficients(node: Node, name: str) -> list[Node]:
+    """Of the powers of a letter in its numerator, lowest first. Raises Undecided where that is no polynomial."""
+    ring = Ring()
+    top, _ = ring.quotient(node)
+    index = ring.indices.get(name)
+    if index is None:
+        return [ring.tree(top)]
+    if top.degrees()[index] > _MAX_DEGREE or any(name in ring.nodes[i].symbols for i in used(top) if i != index):
+        raise Undecided("it is not a polynomial")
+    found = []
+    while top:
+        constant = top.subs({index: 0})
+        found.append(ring.tree(constant))
+        top = (top - constant) / top.context().gen(index)
+    return found
+
+
+def solved_for(zero: Node, name: str) -> Node | None:
+    """The value of a letter that makes an expression zero, where there is just one."""
+    found = coefficients(zero, name)
+    return simplified(neg(div(*found))) if len(found) == 2 else None
+
+
+def _quadratic(node: Node) -> tuple[Node, fmpq, fmpq, fmpq]:
+    """Its letter, and the a, b and c of `ax² + bx + c`."""
+    letters = sorted(node.symbols)
+    has_pole = any(part.op == "div" and part.args[1].symbols for part in walk(node))
+    found = coefficients(node, letters[0]) if len(letters) == 1 and not has_pole else []
+    if len(found) != 3:
+        raise Undecided("it is not a quadratic")
+    c, b, a = map(exact, found)
+    return sym(letters[0]), a, b, c
+
+
+def _plus(node: Node, constant: fmpq) -> Node:
+    return node if not constant else add(node, number(constant)) if constant > 0 else minus(node, number(-constant))
+
+
+@procedure
+def completed_square(node: Node) -> Node | None:
+    try:
+        letter, a, b, c = _quadratic(node)
+    except Undecided:
+        return None
+    square = power(_plus(letter, b / (2 * a)), TWO)
+    return _plus(square if a == 1 else neg(square) if a == -1 else mul(number(a), square), c - b * b / (4 * a))
+
+
+@procedure
+def vertex(node: Node) -> Node:
+    _, a, b, c = _quadratic(node)
+    return Node("tuple", (number(-b / (2 * a)), number(c - b * b / (4 * a))))
+
+
+@procedure
+def under_the_root(node: Node) -> Node:
+    """`b² - 4ac`, still to be worked out."""
+    _, a, b, c = _quadratic(node)
+    return minus(power(number(b), TWO), Node("mul", (Node("mul", (number(4), number(a)), "×"), number(c)), "×"))
+
+
+@procedure
+def rationalised(node: Node) -> Node | None:
+    """A number that holds one square root, as `a + b√c`."""
+    ring = Ring()
+    top, bottom = ring.quotient(node)
+    relation = ring.relations.get(0)
+    if relation is None or len(ring.nodes) != 1 or relation.total_degree() != 2 or node.symbols:
+        return None
+    conjugate = 2 * (bottom % relation).subs({0: 0}) - bottom % relation
+    return ring.tree(top * conjugate % relation / (bottom * conjugate % relation).leading_coefficient())
+
+
+@procedure
+def matching_coefficient(known: Node, model: Node, gap: Node) -> Node | None:
+    """A gap's value, found as students find it: one coefficient at a time, from the highest power down."""
+    conditions = [minus(model, known)]
+    for letter in sorted(known.symbols):
+        conditions = [part for condition in conditions for part in reversed(coefficients(condition, letter))]
+    values: dict[str, Node] = {}
+    for condition in conditions:
+        left = substitute(condition, values)
+        if len(left.symbols) == 1 and (value := solved_for(left, min(left.symbols))):
+            values[min(left.symbols)] = value
+    return values.get(gap.text)
+
+
+@procedure
+def matching_part(known: Node, model: Node, gap: Node) -> Node | None:
+    return solved_for(minus(model, known), gap.text) if model.symbols - known.symbols == {gap.text} else None
+
+
+@procedure
+def matching_index(known: Node, model: Node) -> Node | None:
+    """The power of the model's base that an expression is."""
+    twos = dict.fromkeys(known.symbols, TWO)
+    index = rational(call("log", substitute(known, twos), substitute(model.args[0], twos)))
+    return None if index is None else number(index)
+
+
+@procedure
+def put_in(formula: Node, letter: Node, value: Node) -> Node:
+    return substitute(formula, {letter.text: Node("paren", (bare(value),)) if value.args else value})
+
+
+@procedure
+def inverted(formula: Node, letter: Node, value: Node) -> Node | None:
+    """The inverse function at a value."""
+    inverse = solved_for(minus(formula, sym(_OUTPUT)), letter.text)
+    return inverse and put_in(inverse, sym(_OUTPUT), value)
+
+
+@procedure
+def formula(node: Node) -> Node | None:
+    """The expression in `y = ...`, `f(x) = ...` or `... = 0`, or an expression itself."""
+    if node.op != "rel":
+        return node
+    name, meaning = node.args[0], node.args[-1]
+    if node.text != "=":
+        return None
+    if meaning == ZERO:
+        return name
+    return meaning if name.op == "apply" or (name.op == "sym" and name.text not in meaning.symbols) else None
+
+
+@procedure
+def addends(node: Node) -> Node | None:
+    """The two amounts in "£3 plus £2"."""
+    return Node("list", node.args) if node.op == "add" and len(node.args) == 2 and node.holds & UNIT else None
+
+
+@procedure
+def is_invertible(matrix: Node) -> bool:
+    return simplified(with_matrices_done(call("det", matrix))) != ZERO
+
+
+@procedure
+def is_matrix(node: Node) -> bool:
+    return node.op == "matrix"

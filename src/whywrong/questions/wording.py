@@ -1,0 +1,52 @@
+"""A question's text, with the devices of the printed page put into the plain words that the grammar reads."""
+
+import re
+
+_MARKS = re.compile(r"[(\[]\s*(?:total:? )?\d+ ?(?:marks?|points?|pts)\s*[)\]]|(?<=\s)\[\d+\]\s*$", re.IGNORECASE)
+_RAISED_ORDINAL = re.compile(r"(\d+|n)\s*\^\s*\{?\s*(?:\\(?:text|mathrm)\s*\{\s*)?(st|nd|rd|th)\b(?:\s*\}){0,2}")
+_ORDINAL_IN_MATHS = re.compile(
+    r"(?:\\\(|\$)\s*(\d+|n)\s*(?:(st|nd|rd|th)\s*(?:\\\)|\$)|(?:\\\)|\$)\s*-?(st|nd|rd|th)\b)"
+)
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
+_SPELLED_POSITION = re.compile(rf"\b({'|'.join(_ORDINALS)})(?= term\b)", re.IGNORECASE)
+_TERM_TO_TERM = re.compile(r"\bterm[- ]to[- ]term\b", re.IGNORECASE)
+_POLYGONS = {"pentagon": 5, "hexagon": 6, "heptagon": 7, "octagon": 8, "nonagon": 9, "decagon": 10, "dodecagon": 12}
+_POLYGON = re.compile(rf"\b(?:{'|'.join(_POLYGONS)})\b")
+_POINT_LABEL = re.compile(r"(?<![\w\\^])[A-EM-Z] ?(?:= ?)?(?=\( ?-? ?[\d.]+ ?, ?-? ?[\d.]+ ?\))")
+_GRID = re.compile(r"\\begin\{(tabular|array)\}\{[^{}]*\}(.*?)\\end\{\1\}", re.DOTALL)
+_DECORATION = re.compile(r"\\hline|\\[()]|\$|\\color\{\w+\}")
+_BOX = re.compile(r"\\(?:bigstar|star|square|Box)|[□★?]")
+_DOTS = re.compile(r"\\[lc]?dots|…|\.\.\.")
+
+
+def plain(text: str) -> str:
+    """Without its marks, with `3^{rd}` and "third term" as "3rd", and with a table of values as a substitution."""
+    text = _MARKS.sub("", text)
+    text = _RAISED_ORDINAL.sub(r"\1\2", text)
+    text = _ORDINAL_IN_MATHS.sub(r"\1\2\3", text)
+    text = _SPELLED_POSITION.sub(lambda match: f"{_ORDINALS.index(match[1].lower()) + 1}th", text)
+    text = _TERM_TO_TERM.sub("termwise", text)
+    if "interior" in text or "exterior" in text:
+        text = _POLYGON.sub(lambda match: f"{_POLYGONS[match[0]]}-sided polygon", text)
+    text = _POINT_LABEL.sub("", text)
+    return _GRID.sub(_grid_in_words, text).strip()
+
+
+def _grid_in_words(grid: re.Match[str]) -> str:
+    rows = [row for row in _DECORATION.sub("", grid[2]).split("\\\\") if row.strip()]
+    cells = [[cell.strip() for cell in row.split("&")] for row in rows]
+    if len(cells) == 1 and _DOTS.fullmatch(cells[0][-1]):
+        return ", ".join(cells[0])
+    if len(cells) == 2 and all(len(row[0]) == 1 and row[0].isalpha() for row in cells):
+        return _gap_in_table(*cells) or grid[0]
+    return grid[0]
+
+
+def _gap_in_table(top: list[str], bottom: list[str]) -> str | None:
+    gaps = [
+        rf" when \( {known[0]} = {value} \) find \( {asked[0]} \). "
+        for known, asked in ((top, bottom), (bottom, top))
+        for value, cell in zip(known, asked, strict=False)
+        if value and _BOX.fullmatch(cell)
+    ]
+    return gaps[0] if len(gaps) == 1 else None
