@@ -1,0 +1,39 @@
+"""Workings on word problems, each with a worked solution and its first wrong step: StepVerify and MR-GSM8K."""
+
+from dataclasses import dataclass
+
+from whywrong.evaluation.datasets import Data
+
+
+@dataclass(frozen=True, slots=True)
+class LabelledWorking:
+    problem: str
+    solution: str
+    parts: list[str]
+    """The steps as the data set cuts them. One may run over several lines."""
+    wrong: int | None
+    """The first wrong part, counted from 0; None for sound work."""
+
+
+def stepverify(data: Data) -> list[LabelledWorking]:
+    """Flawed workings. Most were labelled more than once, and each label is an item."""
+    return [
+        LabelledWorking(
+            row["problem"], row["reference_solution"], row["student_incorrect_solution"], row["incorrect_index"]
+        )
+        for row in data.records("stepverify/dataset.json", by="problem")
+    ]
+
+
+def mr_gsm8k(data: Data) -> list[LabelledWorking]:
+    """Sound and flawed workings, where GSM8K has the problem and so a solution to it."""
+    solutions = {_plain(row["question"]): row["answer"] for row in data.every_record("gsm8k/test.jsonl")}
+    return [
+        LabelledWorking(row["problem"], solution, row["steps"], None if row["label"] < 0 else row["label"])
+        for row in data.records("mr_gsm8k/test.json", by="problem")
+        if (solution := solutions.get(_plain(row["problem"])))
+    ]
+
+
+def _plain(problem: str) -> str:
+    return " ".join(problem.split())
