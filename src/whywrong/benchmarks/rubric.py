@@ -2,15 +2,19 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from whywrong.benchmarks import Run
 from whywrong.evaluation.agreement import kappa, mean_of_shares
 from whywrong.evaluation.marked_scripts import MarkedScript, Subject, subjects
 from whywrong.evaluation.metrics import Figure, mean, share
-from whywrong.grading import Decision, Rubrics
+from whywrong.grading import Decision, Rubrics, rubric_for
 from whywrong.grading.scoring import add_up
 from whywrong.marking import mark_responses
-from whywrong.records import Marking, Response, Verdict
+from whywrong.records import InputError, Marking, Response, Verdict
+
+if TYPE_CHECKING:
+    from whywrong.models.llm import LanguageModel
 
 Entrant = Callable[[Sequence[Response], Rubrics | None], Iterable[Marking]]
 
@@ -36,7 +40,19 @@ class _Outcome:
 def entrants(run: Run) -> dict[str, Entrant]:
     """Exact checks alone and, where a model is named, the bare model and both."""
     found: dict[str, Entrant] = {"exact checks": lambda responses, rubrics: mark_responses(responses, rubrics=rubrics)}
+    if llm := run.llm:
+        found["the model alone"] = lambda responses, rubrics: _by_model_alone(llm, responses, rubrics)
+        found["both"] = lambda responses, rubrics: mark_responses(responses, rubrics=rubrics, llm=llm)
     return found
+
+
+def _by_model_alone(llm: "LanguageModel", responses: Sequence[Response], rubrics: Rubrics | None) -> Iterable[Marking]:
+    from whywrong.marking.consulting import graded_by_model_alone
+
+    scripts = [(response, rubric) for response in responses if (rubric := rubric_for(response.question, rubrics))]
+    if len(scripts) < len(responses):
+        raise InputError("A script has no rubric, and no marks in its solution. Is this the data set as published?")
+    return graded_by_model_alone(llm, scripts)
 
 
 def measure(run: Run) -> Iterator[Figure]:

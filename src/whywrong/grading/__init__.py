@@ -4,10 +4,10 @@ from pathlib import Path
 
 from whywrong.grading.grades import graded, rescored, rubric_for
 from whywrong.grading.judging import Judge, Referral
-from whywrong.grading.marks import without_marks
 from whywrong.grading.rubrics import Decision, Item, Rubric, Rubrics
 from whywrong.grading.schemes import unmarked
 from whywrong.misconceptions import Catalogue
+from whywrong.questions.marks import without_marks
 
 __all__ = [
     "Decision",

@@ -6,7 +6,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from whywrong.grading.results import Result, results_of
-from whywrong.grading.rubrics import Check, Decision, Specification
+from whywrong.grading.rubrics import Basis, Check, Decision, Specification
 from whywrong.grading.scripts import Script
 from whywrong.grading.stating import carries_error, follows_formula, states
 from whywrong.maths.comparing import stated_values
@@ -80,6 +80,8 @@ def _answer(key: str) -> Check:
             working = script.response.working if whole else "\n".join(line.text for line in script.lines)
             ruling = check_working(task, working, script.response.answer if whole else "").ruling
             verdict, reason = ruling.verdict, ruling.reason
+        if verdict is Verdict.INCORRECT and script.lines and script.lines[-1].unread:
+            return Decision(None, "Its last line can't be read in full.", script.step(script.lines[-1].index))
         return Decision(_BY_VERDICT.get(verdict), reason or "The final answer is right.", _last_step(script))
 
     in_words = key == "correct" or re.fullmatch(r"[A-Za-z ]{2,}", key)
@@ -209,7 +211,7 @@ def build_follow_through(specification: str, checks: Sequence[Check]) -> Check:
 
     def run(script: Script) -> Decision:
         found = carries_error(script, wanted) if specification == "yes" else follows_formula(script, formula)
-        return replace(found, reason=f"Follow-through: {found.reason}") if found else Decision(False, "")
+        return replace(found, basis=Basis.CARRIED) if found else Decision(False, "")
 
     return Check("follow_through", specification, run)
 

@@ -4,16 +4,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from graphlib import TopologicalSorter
 
-from whywrong.grading.rubrics import Check, Decision, Item, Rubric
-from whywrong.grading.scripts import Line, Script
-from whywrong.grading.stating import find, is_given
+from whywrong.grading.routes import another_route, estimated, is_vouched_for, shown_working
+from whywrong.grading.rubrics import Basis, Check, Decision, Item, Rubric
+from whywrong.grading.scripts import Script
 from whywrong.maths.limits import MathsError, OutOfWork, budget
-from whywrong.records import Status, Verdict
+from whywrong.records import Source, Verdict
 
 Decisions = dict[str, Decision]
 """By item id."""
 
 _PLAIN_LANGUAGE = "It has no check, so a person must decide."
+_IMPLIED = "A later result implies it. "
+_UNPROVED = "The script skips it and has a later result, by a route that we can't check."
+_BUT = " But a later result is right."
 
 
 def checked(rubric: Rubric, script: Script) -> Decisions:
@@ -25,19 +28,20 @@ def checked(rubric: Rubric, script: Script) -> Decisions:
         return {item.id: Decision(False if item.points > 0 else None, blank) for item in rubric.items}
     if not script.lines:
         return {item.id: Decision(None, marking.reason or "It can't be read.") for item in rubric.items}
-    return implied(rubric, script, {item.id: _by_checks(item, script.part(item.part)) for item in rubric.items})
+    own = {item.id: _by_checks(item, script.part(item.part)) for item in rubric.items}
+    return estimated(rubric, script, implied(rubric, script, own))
 
 
 def _by_checks(item: Item, script: Script) -> Decision:
     if not item.when and not item.unless:
-        return Decision(None, _PLAIN_LANGUAGE)
+        skipped = item.points > 0 and not script.attempted
+        return Decision(False, "This part was not attempted.") if skipped else Decision(None, _PLAIN_LANGUAGE)
     decisions = []
     if item.when:
         decisions.append(_all_met(item.when, item, script))
     if item.unless:
         met = _all_met(item.unless, item, script)
-        opposite = None if met.applies is None else not met.applies
-        decisions.append(replace(met, applies=opposite, estimate=1 - met.estimate))
+        decisions.append(replace(met, applies=None if met.applies is None else not met.applies, basis=Basis.PLAIN))
     decision = _all_of(decisions)
     return _with_other_routes(item, script, decision) if decision.applies is False else decision
 
@@ -70,53 +74,39 @@ def _all_of(decisions: Sequence[Decision]) -> Decision:
 
 def _with_other_routes(item: Item, script: Script, unmet: Decision) -> Decision:
     """Open an item whose own result is missing, where the script may have earned some of it in another way."""
-    shown = [check for check in item.working if any(find(script, result) for result in check.results)]
-    if shown:
-        share = (len(shown) + 1) / (len(item.working) + 2)
-        reason = f"{unmet.reason} It has {shown[-1].specification}, which may earn part of the marks."
-        return Decision(None, reason, unmet.step, estimate=share)
-    if (item.implied_by or item.working) and (line := _another_route(script)):
-        reason = f"{unmet.reason} Line {line.index + 1} may be another route to it."
-        return Decision(None, reason, script.step(line.index), estimate=1 / (len(item.working) + 2))
+    if shown := shown_working(item, script):
+        return replace(unmet, applies=None, reason=f"{unmet.reason} It has {shown[-1]}, which may earn part marks.")
+    if (item.implied_by or item.working) and (line := another_route(script)):
+        reason = f"{unmet.reason} Line {line.index + 1} may be on another route."
+        return replace(unmet, applies=None, reason=reason, step=script.step(line.index))
     return unmet
 
 
-def _another_route(script: Script) -> Line | None:
-    """The first line, before any that is wrong, that is in neither the question nor the rubric and may be progress."""
-    for line in script.lines:
-        if line.status is Status.WRONG:
-            break
-        alone = replace(script, lines=(line,), every_line=(line,))
-        fresh = line.unread or any(not is_given(script.given, result) for result in line.results)
-        # True arithmetic in a word problem may be the wrong sum. A valid line of algebra is a step on the way.
-        promising = line.status is Status.UNCHECKED or script.task.understood
-        if fresh and promising and script.step(line.index) and not any(find(alone, r) for r in script.expected):
-            return line
-    return None
-
-
 def implied(rubric: Rubric, script: Script, decisions: Mapping[str, Decision]) -> Decisions:
-    """With each item earned that a later result implies, provided that no wrong step leads to that result."""
+    """With each item earned that a later result implies, provided that a valid route leads to that result."""
     items = {item.id: item for item in rubric.items}
     result = dict(decisions)
     for id in TopologicalSorter({item.id: item.implied_by for item in rubric.items}).static_order():
-        later = [result[other] for other in items[id].implied_by]
-        if result[id].applies or not later:
-            continue
-        wrong = script.part(items[id].part).first_wrong
-        sound = [d for d in later if wrong is None or (d.step is not None and d.step <= wrong)]
-        if reached := next((decision for decision in sound if decision.applies), None):
-            if not reached.reason.startswith("Follow-through"):
-                result[id] = replace(reached, reason=_IMPLIED + reached.reason.removeprefix(_IMPLIED))
-        elif pending := next((decision for decision in sound if decision.applies is None), None):
-            own = result[id]
-            reason = own.reason if own.applies is None else f"{own.reason} A later result, still open, would imply it."
-            estimate = max(pending.estimate, own.estimate if own.applies is None else 0)
-            result[id] = Decision(None, reason, own.step, estimate=estimate)
+        if items[id].implied_by and not result[id].applies:
+            later = [result[other] for other in items[id].implied_by]
+            result[id] = _by_later_results(result[id], later, script.part(items[id].part))
     return result
 
 
-_IMPLIED = "A later result implies it. "
+def _by_later_results(own: Decision, later: Sequence[Decision], script: Script) -> Decision:
+    wrong = script.first_wrong
+    clean = [d for d in later if d.basis is not Basis.CARRIED and (wrong is None or 0 < (d.step or 0) <= wrong)]
+    reached = next((decision for decision in clean if decision.applies), None)
+    pending = next((decision for decision in clean if decision.applies is None), None)
+    if reached and own.basis is Basis.CONTRADICTED:
+        return replace(own, applies=None, reason=own.reason.removesuffix(_BUT) + _BUT)
+    if reached and (reached.source is not Source.RULE or is_vouched_for(script, reached.step)):
+        return replace(reached, reason=_IMPLIED + reached.reason.removeprefix(_IMPLIED))
+    if reached or (pending and pending.basis is Basis.UNPROVED and own.basis is not Basis.CONTRADICTED):
+        return replace(own, applies=None, reason=_UNPROVED, basis=Basis.UNPROVED)
+    if pending and own.applies is False:
+        return replace(own, applies=None, reason=f"{own.reason} A later result, still open, would imply it.")
+    return own
 
 
 def constrained(rubric: Rubric, decisions: Mapping[str, Decision]) -> Decisions:

@@ -10,7 +10,7 @@ from whywrong.grading.schemes import scheme_rubric, unmarked
 from whywrong.grading.scoring import add_up, graded_item
 from whywrong.grading.scripts import Script, script_of
 from whywrong.questions import read_task
-from whywrong.records import GradedItem, Marking, Question, Response, Source, Verdict
+from whywrong.records import Grade, GradedItem, Marking, Question, Response, Source, Verdict
 
 
 def rubric_for(question: Question, rubrics: Rubrics | None = None) -> Rubric | None:
@@ -23,17 +23,36 @@ def graded(response: Response, marking: Marking, rubric: Rubric | None, judge: J
     if rubric is None:
         return marking
     task = read_task(unmarked(response.question))
-    script = script_of(response, marking, task, rubric.results)
+    expected = [result for item in rubric.items for result in item.results]
+    script = script_of(response, marking, task, expected, (result for item in rubric.items for result in item.route))
     decisions = checked(rubric, script)
     blank = marking.verdict is Verdict.BLANK
     if judge and not blank:
         decisions = _judged(rubric, script, decisions, judge)
     grade = add_up(rubric, constrained(rubric, decisions), blank)
+    if _has_last_result(response.question, rubric, grade) and not task.understood:
+        marking = _withdrawn(marking)
     # A proof or a question in parts has no one final answer, and needs none where every item is decided.
     flagged = response.doubt or task.key_in_doubt or marking.key_doubt or marking.notes
     unanswered = marking.verdict in (Verdict.UNSURE, Verdict.UNREADABLE) and not flagged
     doubtful = grade.score == rubric.floor if unanswered else marking.needs_review
     return replace(marking, grade=grade, needs_review=blank or doubtful or not grade.settled)
+
+
+def _has_last_result(question: Question, rubric: Rubric, grade: Grade) -> bool:
+    """Whether the key was taken from the end of the worked solution, and the script states that result."""
+    scheme = scheme_rubric(question) if question.solution and not question.key else None
+    last = rubric.items[-1]
+    earned = bool(grade.items[-1].applies and last.results and not last.follow_through)
+    return earned and scheme is not None and scheme.items[-1].when == last.when
+
+
+def _withdrawn(marking: Marking) -> Marking:
+    """A script that has the solution's last result is not called incorrect for going on after it."""
+    if marking.verdict is not Verdict.INCORRECT:
+        return marking
+    marking = replace(marking, verdict=Verdict.UNSURE, reason="It has the solution's last result, but not at its end.")
+    return marking if marking.first_wrong_step else replace(marking, candidates=(), diagnosis=None, hint=None)
 
 
 def _judged(rubric: Rubric, script: Script, decisions: Decisions, judge: Judge) -> Decisions:

@@ -1,18 +1,19 @@
 """The results that a text states: each value, equation, range or geometric fact, with its name and its line."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from whywrong.grading.sameness import could_be_equal
 from whywrong.maths.choices import Choice
 from whywrong.maths.limits import MathsError, OutOfWork, budget
 from whywrong.maths.reading import Piece, read
-from whywrong.maths.statements import is_statement
-from whywrong.maths.tree import OPAQUE, Node, bare, factors, joined, relation, unsigned, walk
+from whywrong.maths.statements import is_region, is_statement
+from whywrong.maths.tree import OPAQUE, UNIT, Node, bare, factors, relation, sym, unsigned, walk
 from whywrong.maths.writing import to_text
 
-_CLAUSES = re.compile(r"[,;](?:\s|\\[;, ])(?![^(\[]*[)\]])|\\q?quad|\$\s*\(\$|\\ \(")
+_CLAUSES = re.compile(r"[,;](?:\s|\\[;, ])(?![^(\[]*[)\]])|\\q?quad|\$\s*\(\$| \((?=[^()]*[∈<>≤≥])")
 _FIGURE = r"(?:plane\s*)?((?:[A-Z]['′]?\d?){2,5}|[a-zα-ω]\d?)(?![a-z])"
 _FACT = re.compile(rf"(?<![a-z]){_FIGURE}\s*(⊥|∥|⊂)\s*{_FIGURE}")
 _FACT_SIGNS = ((r"\perp", "⊥"), (r"\bot", "⊥"), (r"\parallel", "∥"), ("//", "∥"), (r"\subset", "⊂"))
@@ -36,7 +37,7 @@ class Result:
     @property
     def label(self) -> str:
         """Its name in one case, since a phone or a hand may capitalise it."""
-        return to_text(self.name).casefold() if self.name else ""
+        return _folded(self.name) if self.name else ""
 
     @property
     def tree(self) -> Node:
@@ -50,11 +51,17 @@ class Result:
         return to_text(self.tree)
 
 
+@lru_cache(maxsize=4_096)
+def _folded(name: Node) -> str:
+    return to_text(name).casefold()
+
+
 def results_of(lines: Sequence[str], reading: frozenset[Choice] = frozenset()) -> tuple[list[Result], set[int]]:
     """The results in these lines, in order, and the lines that hold maths which can't be read."""
     results: list[Result] = []
     unread = set()
-    for index, text in enumerate(lines):
+    head: Node | None = None
+    for index, text in enumerate(_with_subscripts(lines)):
         facts = _facts(text)
         results += [Result(fact, line=index) for fact in facts]
         try:
@@ -62,21 +69,58 @@ def results_of(lines: Sequence[str], reading: frozenset[Choice] = frozenset()) -
                 for piece in _pieces(text, reading):
                     if piece.problem and not facts:
                         unread.add(index)
-                    found = _in_piece(piece, results[-1] if results else None)
-                    results += [replace(result, line=index) for result in found]
+                    continued = head if piece.opens_with in ("=", "≈") else None
+                    results += [replace(result, line=index) for result in _in_piece(piece, continued)]
+                    head = continued or _head(piece.tree)
         except (MathsError, OutOfWork):
             unread.add(index)
     return results, unread
 
 
+def _head(tree: Node) -> Node:
+    """What a next line that opens with an equals sign carries on from."""
+    return _head(tree.args[-1]) if tree.op in ("list", "and") else tree.args[0] if tree.op == "rel" else tree
+
+
+def _with_subscripts(lines: Sequence[str]) -> Sequence[str]:
+    """`x2` as x₂, not x², in a text that also has `x1`. On a keyboard, w stands in for ω."""
+    letters = "".join(set(re.findall(r"(?<![A-Za-z\\])([a-z])1(?![\d.]\d)", "\n".join(lines))))
+    lines = [re.sub(r"\s", " ", line).replace(r"\omega", "{w}").replace("ω", "w") for line in lines]
+    if not letters:
+        return lines
+    return [re.sub(rf"(?<![A-Za-z\\])([{letters}])(\d)(?!\d)", r"\1_\2 ", line) for line in lines]
+
+
 def _pieces(text: str, reading: frozenset[Choice]) -> Sequence[Piece]:
-    # On a keyboard w stands in for ω.
-    text = re.sub(r"\s", " ", text).replace(r"\omega", " w ").replace("ω", "w")
+    pieces = _read(text, reading)
+    if not any(piece.problem and _ends_unread(piece.tree) for piece in pieces):
+        return pieces
+    # A side condition or a name that can't be read should not hide the result beside it.
+    salvaged: list[Piece] = []
+    for clause in _CLAUSES.split(text):
+        salvaged += (found := _read(clause, reading))
+        if found and found[-1].problem and _ends_unread(found[-1].tree) and "=" in clause:
+            salvaged += _read(clause.rpartition("=")[2], reading)
+    return salvaged
+
+
+def _ends_unread(tree: Node) -> bool:
+    return (tree.args[-1] if tree.op == "rel" else tree).op == "words"
+
+
+def _read(text: str, reading: frozenset[Choice]) -> Sequence[Piece]:
     pieces = read(text, reading).pieces
-    if any(piece.problem and piece.tree.op == "words" for piece in pieces) and _CLAUSES.search(text):
-        # One side condition that can't be read should not hide the result beside it.
-        return [piece for clause in _CLAUSES.split(text) for piece in read(clause, reading).pieces]
-    return pieces
+    # Among other letters, the m of 4km/(k + m) is one too.
+    mixed = any(part.op in ("add", "div") and _has_letters_and_units(part) for p in pieces for part in _with_units(p))
+    return read(text, reading | {Choice.LETTERS}).pieces if mixed else pieces
+
+
+def _with_units(piece: Piece) -> Iterable[Node]:
+    return walk(piece.tree) if piece.tree.holds & UNIT else ()
+
+
+def _has_letters_and_units(node: Node) -> bool:
+    return bool(node.symbols) and any(part.op == "unit" and part.text.isalpha() for part in walk(node))
 
 
 def _facts(text: str) -> list[Node]:
@@ -92,18 +136,29 @@ def _facts(text: str) -> list[Node]:
     return facts
 
 
-def _in_piece(piece: Piece, previous: Result | None) -> Iterator[Result]:
+def _in_piece(piece: Piece, head: Node | None) -> Iterator[Result]:
+    """`head` is the first side of the chain that the piece carries on, if it does."""
     tree = piece.tree
-    if piece.opens_with in ("=", "≈") and previous and not is_statement(previous.value):
+    if head is not None:
         first, *rest = tree.args if tree.op == "list" and is_statement(tree) else (tree,)
         sides, signs = (first.args, first.text) if first.op == "rel" else ((first,), "")
-        head = previous.name or previous.value
         yield from _in_chain((head, *sides), ["=", *signs.split()], continued=True)
         yield from (result for member in rest for result in _in_tree(member))
     elif is_statement(tree) or any(is_statement(member) for member in tree.args if tree.op == "list"):
         yield from _in_tree(tree)
+    elif points := [_point(member) for member in (tree.args if tree.op == "list" else (tree,)) if _is_point(member)]:
+        yield from points
     elif not tree.holds & OPAQUE and not is_name(tree) and not (tree.op == "paren" and not tree.args[0].args):
         yield Result(bare(tree), passing=bool(piece.lead) and piece.lead[-1] not in _GIVES)
+
+
+def _is_point(node: Node) -> bool:
+    """`A(1, 0, 2)`"""
+    return node.op == "apply" and len(node.args) > 1 and node.text[0].isupper() and not node.holds & OPAQUE
+
+
+def _point(node: Node) -> Result:
+    return Result(Node("tuple", node.args), sym(node.text))
 
 
 def _in_tree(tree: Node) -> Iterator[Result]:
@@ -121,6 +176,7 @@ def _in_tree(tree: Node) -> Iterator[Result]:
         elif tree.op == "or" and not tree.holds & OPAQUE:
             yield Result(tree)
         else:
+            yield from (Result(member) for member in tree.args if is_region(member) and not member.holds & OPAQUE)
             yield from found
 
 
@@ -153,21 +209,23 @@ def _in_equals(sides: Sequence[Node], continued: bool) -> Iterator[Result]:
 
 
 def is_name(node: Node) -> bool:
-    """Whether it only names a quantity: `x`, `f(2)`, `sin B`, `|AB|`, `dy/dx`."""
+    """Whether it only names a quantity: `x`, `f(2)`, `sin B`, `|AB|`, `dy/dx`, `A ∩ B`."""
     if node.op == "call" and node.text != "sqrt":
         return len(node.args) == 1 and is_name(bare(node.args[0]))
+    if node.op in ("union", "intersect"):
+        return all(is_name(bare(member)) for member in node.args)
     points = node.op == "mul" and all(part.op == "sym" and part.text[0].isupper() for part in factors(node))
     return node.op in ("sym", "apply") or points or (node.op == "deriv" and is_name(node.args[0]))
 
 
 def is_commonplace(result: Result) -> bool:
-    """Whether it is so small that it turns up by chance: a single digit, a letter, a sign such as `x > 0`."""
+    """Whether it is so small that it turns up by chance: a single digit, a letter, a sign such as `f(x) > 0`."""
     value = unsigned(result.value)
+    if value.op == "in":
+        return not value.args[1].args
     if value.op == "rel":
-        return value.size <= 3
+        return (
+            all(not side.args or (side.op == "apply" and bool(side.symbols)) for side in value.args)
+            and len(value.args) == 2
+        )
     return not value.args and value.op != "fact" and len(value.text) < 2
-
-
-def together(results: Sequence[Result]) -> Node:
-    """Several results as one answer."""
-    return joined("list", [result.tree for result in results])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from fractions import Fraction
 
 from whywrong.grading.results import Result
@@ -10,6 +11,18 @@ from whywrong.records import InputError, Source
 
 Specification = str | list[str] | Mapping[str, str | list[str]]
 """What follows the name of a check in a rubric. Every scalar is text."""
+
+
+class Basis(Enum):
+    """What a decision about a result rests on, where that bears on other items or on the estimate."""
+
+    PLAIN = auto()
+    CONTRADICTED = auto()
+    """It has another formula for the same quantity."""
+    UNPROVED = auto()
+    """It has the result, or a later one, but we can't vouch for the way there."""
+    CARRIED = auto()
+    """It has what follows from its own earlier error."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +37,7 @@ class Decision:
     source: Source = Source.RULE
     estimate: float = 0.5
     """While it can't be told, the share of the item that a provisional score counts."""
+    basis: Basis = Basis.PLAIN
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +78,15 @@ class Item:
     """Results on the way to its own. A script that has some of them may be due part marks, which a person gives."""
 
     @property
+    def results(self) -> tuple[Result, ...]:
+        """What its checks look for."""
+        return tuple(result for check in (*self.when, *self.unless) for result in check.results)
+
+    @property
+    def route(self) -> tuple[Result, ...]:
+        return tuple(result for check in self.working for result in check.results)
+
+    @property
     def slot(self) -> tuple[str, str]:
         """The same for items of which only one can count."""
         return ("group", self.group) if self.group else ("item", self.id)
@@ -79,11 +102,6 @@ class Rubric:
     """The score before any item: nothing for credits, full marks for deductions."""
     floor: Fraction
     ceiling: Fraction
-
-    @property
-    def results(self) -> tuple[Result, ...]:
-        """Every result that an item looks for."""
-        return tuple(result for item in self.items for check in (*item.when, *item.unless) for result in check.results)
 
 
 def full_marks(items: Iterable[Item]) -> Fraction:
@@ -114,3 +132,10 @@ class Rubrics:
                 known = ", ".join(sorted(filter(None, present))[:10])
                 remedy = f"Use one of theirs ({known}), or remove it" if known else "Give them a question_id column"
                 raise InputError(f'{self.places[id]}: no response has the question_id "{id}". {remedy}.')
+
+    def only(self) -> "Rubrics":
+        """The file's one rubric, for a response that has no `question_id`."""
+        (first, rubric), *others = self.by_question.items()
+        if others:
+            raise InputError(f"{self.places[first]}: the file has several rubrics. Give one that has only one.")
+        return Rubrics({None: rubric})

@@ -17,7 +17,7 @@ from whywrong.maths.rounding import figures, is_rounding, places
 from whywrong.maths.solutions import is_multiple
 from whywrong.maths.statements import FLIPPED, is_region, is_statement
 from whywrong.maths.tree import PLUS_MINUS, STRUCTURE, UNIT, Node, bare, factors, minus, unsigned, walk
-from whywrong.maths.units import without_units
+from whywrong.maths.units import dimension, without_units
 from whywrong.maths.values import evaluate
 
 _WORK = 20_000
@@ -62,7 +62,9 @@ def same(a: Node, b: Node) -> bool | None:
 
 
 def _same_value(a: Node, b: Node) -> bool:
-    if not a.holds & b.holds & UNIT:
+    if (a.holds ^ b.holds) & UNIT:
+        if could_be_equal(a, b) and not dimension(a) and not dimension(b):
+            return difference(a, b) is None  # 60° and π/3
         a, b = without_units(a), without_units(b)
     several = [bool(side.holds & (STRUCTURE | PLUS_MINUS)) for side in (a, b)]
     if any(several) or a.holds & UNIT:

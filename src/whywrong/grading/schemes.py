@@ -8,7 +8,6 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 
 from whywrong.grading.checks import build_check, build_follow_through
-from whywrong.grading.marks import Mark, split_mark, stated_total, without_marks
 from whywrong.grading.parts import is_subdivision, ordinal, split_label
 from whywrong.grading.results import Result, is_commonplace, results_of
 from whywrong.grading.rubrics import Check, Item, Rubric, full_marks
@@ -17,6 +16,7 @@ from whywrong.grading.scripts import given_in
 from whywrong.grading.stating import is_given
 from whywrong.maths.limits import MAX_TEXT
 from whywrong.maths.statements import is_statement
+from whywrong.questions.marks import Mark, marked_lines, stated_total, without_marks
 from whywrong.records import Question
 from whywrong.steps.lines import split_lines
 
@@ -28,7 +28,7 @@ _METHOD = re.compile(
 _COMMENT = re.compile(r"\W*(?:notes?|remarks?|comments?|guidance|analysis)\s*[:：]", re.IGNORECASE)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Passage:
     """The lines of a solution up to a mark, or up to the end of a part or of a method."""
 
@@ -76,9 +76,8 @@ def scheme_rubric(question: Question) -> Rubric | None:
 
 def _passages(solution: str) -> Iterator[_Passage]:
     passage, first_label = _Passage("", 0), ""
-    for line in solution.splitlines():
-        text, mark = split_mark(line)
-        label, text = split_label(text)
+    for line, mark in marked_lines(solution):
+        label, text = split_label(line)
         first_label = first_label or label
         starts_part = bool(label) and not is_subdivision(label, first_label)
         starts_method = bool(_METHOD.match(text))
@@ -116,8 +115,12 @@ def _read(passages: Sequence[_Passage], given: Sequence[Result]) -> None:
 
 
 def _conclusion_last(results: list[Result]) -> list[Result]:
-    """A side condition such as `x > 0` follows the result that it qualifies, but is not what the line concludes."""
-    return sorted(results, key=lambda result: not (is_statement(result.value) and is_commonplace(result)))
+    """A side condition follows the result that it qualifies, but is not what the line concludes."""
+    return sorted(results, key=lambda result: not _is_side_condition(result))
+
+
+def _is_side_condition(result: Result) -> bool:
+    return is_statement(result.value) and is_commonplace(result)
 
 
 def _written(result: Result) -> str | None:
@@ -127,16 +130,19 @@ def _written(result: Result) -> str | None:
     return text if not unread and again and same(again[-1].value, result.value) else None
 
 
+def _is_running_total(marks: Sequence[Mark], total: Fraction | None) -> bool:
+    """Whether each figure is the score so far, and not what its own line adds."""
+    figures = [mark.points for mark in marks]
+    rises = [after > before for before, after in pairwise(figures)]
+    if sum(figures) == total or 2 * sum(rises) <= len(rises):
+        return False
+    overflows = total is not None and sum(figures) > total
+    return overflows or all(mark.led for mark in marks) or (all(rises) and len(figures) > 3)
+
+
 def _points(passages: Sequence[_Passage], total: Fraction | None) -> list[Fraction]:
     """What each passage is worth. One that repeats, by another method, marks already given is worth nothing."""
-    marks = [(passage, passage.mark) for passage in passages if passage.mark]
-    figures = [mark.points for _, mark in marks]
-    rising = all(
-        after.points > before.points
-        for (one, before), (other, after) in pairwise(marks)
-        if (one.part, one.method) == (other.part, other.method)
-    )
-    running = rising and sum(figures) != total and (figures[-1] == total or all(mark.led for _, mark in marks))
+    running = _is_running_total([passage.mark for passage in passages if passage.mark], total)
     points, reached = [], Fraction()
     methods: dict[str, int] = {}
     for passage in passages:
@@ -152,6 +158,8 @@ def _points(passages: Sequence[_Passage], total: Fraction | None) -> list[Fracti
         reached = Fraction() if new_part and figure <= reached else reached
         points.append(max(figure - reached, Fraction()))
         reached = max(reached, figure)
+    if running and total and sum(points) < total and not points[-1] and passages[-1].results:
+        points[-1] = total - sum(points)  # The last figure goes without saying.
     return points
 
 
@@ -159,18 +167,20 @@ def _others(passage: _Passage, passages: Sequence[_Passage], marked: Sequence[_P
     """For the last item of a part, the part's passages that are worth nothing: other methods, and a summing up."""
     if passage is not [other for other in marked if other.part == passage.part][-1]:
         return []
-    return [p for p in passages if p.part == passage.part and p.results and not any(p is other for other in marked)]
+    later = passages[passages.index(passage) :]
+    unmarked = [other for other in passages if other.part == passage.part and other.results and other not in marked]
+    return [other for other in unmarked if other.method != passage.method or other in later]
 
 
 def _item(id: str, points: Fraction, passage: _Passage, others: Sequence[_Passage]) -> Item:
     by_method = {other.method: other.results[-1] for other in others}
-    conclusions = [*passage.results[-1:] * passage.concludes, *by_method.values()]
-    conclusions = list(dict.fromkeys(conclusions))
+    conclusions = list(dict.fromkeys((*passage.results[-1:] * passage.concludes, *by_method.values())))
     working = [text for source in (*others, passage) for text in source.results if text not in conclusions]
     when: tuple[Check, ...] = ()
     if conclusions:
         when = (build_check("states_any", conclusions) if conclusions[1:] else build_check("states", conclusions[0]),)
     follows = passage.mark is not None and passage.mark.follows_through and bool(when)
+    checks = [build_check("states", text) for text in dict.fromkeys(working)]
     return Item(
         id,
         " ".join(passage.lines[-1].split()) if passage.lines else f"Item {id}",
@@ -178,7 +188,7 @@ def _item(id: str, points: Fraction, passage: _Passage, others: Sequence[_Passag
         when,
         part=passage.part,
         follow_through=build_follow_through("yes", when) if follows else None,
-        working=tuple(build_check("states", text) for text in dict.fromkeys(working)),
+        working=tuple(check for check in checks if not _is_side_condition(check.results[0])),
     )
 
 

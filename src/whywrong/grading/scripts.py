@@ -1,5 +1,7 @@
 """A response as the checks of a rubric see it: its lines, their parts, and the results in them."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -36,6 +38,8 @@ class Script:
     """What the question itself states."""
     expected: tuple[Result, ...]
     """Every result that the rubric gives marks for."""
+    names: frozenset[str]
+    """The names of those, of the results on the way to them, and of what is given."""
 
     def part(self, label: str) -> "Script":
         """The lines of one part; all of them, where the student labelled none."""
@@ -48,6 +52,10 @@ class Script:
         return index + 1 if index is not None and index < len(self.marking.steps) else None
 
     @property
+    def attempted(self) -> bool:
+        return any(re.search(r"\w", line.text) for line in self.lines)
+
+    @property
     def results(self) -> list[Result]:
         return [result for line in self.lines for result in line.results]
 
@@ -56,7 +64,9 @@ class Script:
         return next((line.index for line in self.lines if line.status is Status.WRONG), None)
 
 
-def script_of(response: Response, marking: Marking, task: Task, expected: tuple[Result, ...]) -> Script:
+def script_of(
+    response: Response, marking: Marking, task: Task, expected: Iterable[Result], route: Iterable[Result]
+) -> Script:
     judged = [(step.text, step.status) for step in marking.steps]
     if response.answer.strip():
         judged.append((response.answer, Status.UNCHECKED))
@@ -70,7 +80,9 @@ def script_of(response: Response, marking: Marking, task: Task, expected: tuple[
         Line(index, text, judged[index][1], parts[index], tuple(by_line.get(index, ())), index in unread)
         for index, (_, text) in enumerate(labelled)
     )
-    return Script(response, marking, task, lines, lines, given_in(response.question.text, task.reading), expected)
+    given, expected = given_in(response.question.text, task.reading), tuple(expected)
+    names = frozenset(result.label for result in (*given, *expected, *route) if result.name)
+    return Script(response, marking, task, lines, lines, given, expected, names)
 
 
 @lru_cache(maxsize=2_048)

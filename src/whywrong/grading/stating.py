@@ -2,18 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from whywrong.grading.results import Result, is_commonplace
-from whywrong.grading.rubrics import Decision
+from whywrong.grading.rubrics import Basis, Decision
 from whywrong.grading.sameness import alike, same, same_pattern
 from whywrong.grading.scripts import Script
+from whywrong.maths.comparing import stated_values
 from whywrong.maths.forms import Form, Shape, has_form
 from whywrong.maths.statements import is_statement
-from whywrong.maths.tree import STRUCTURE, Node, substitute, unsigned
+from whywrong.maths.tree import STRUCTURE, Node, joined, substitute, unsigned
 from whywrong.records import Status, Verdict
-
-_LIKELY = 0.75
-"""The estimate for a result that is there, but for which a person must still decide whether it was earned."""
 
 
 def states(script: Script, wanted: Sequence[Result]) -> Decision:
@@ -29,12 +28,16 @@ def _states_one(script: Script, wanted: Result) -> Decision:
     is_key = script.task.answer is not None and _is_key(script.task.answer, wanted)
     found = find(script, wanted)
     if is_key and script.marking.verdict is Verdict.CORRECT and found is None and script.lines:
-        found = replace(wanted, line=script.lines[-1].index)
+        # The verdict knows more ways to be right: rounding as asked, other units, solutions on separate lines.
+        found = None if _stops_at_another_item(script, wanted) else replace(wanted, line=script.lines[-1].index)
     if found is None:
         return _not_stated(script, wanted)
     step = script.step(found.line)
-    if is_key and script.task.understood and script.marking.verdict is Verdict.INCORRECT:
-        return Decision(False, script.marking.reason or "The final answer is wrong.", step)
+    if is_key and script.marking.verdict is Verdict.INCORRECT:
+        if script.task.understood:
+            return Decision(False, script.marking.reason or "The final answer is wrong.", step)
+        if _ends_otherwise(script, found):
+            return Decision(None, f"It states {wanted}, but ends with another answer.", step, basis=Basis.UNPROVED)
     if is_given(script.given, wanted):
         return _shown(script, wanted, found)
     if (wrong := _spoiled_by(script, found, is_key)) is not None:
@@ -42,8 +45,20 @@ def _states_one(script: Script, wanted: Result) -> Decision:
     return Decision(True, f"It states {wanted}.", step)
 
 
+def _ends_otherwise(script: Script, found: Result) -> bool:
+    ending = script.results[-1] if script.results else found
+    return ending.label in (found.label, "") and not is_statement(ending.value) and not same(ending.value, found.value)
+
+
 def _is_key(key: Node, wanted: Result) -> bool:
+    key = joined("list", stated_values(key)) if wanted.value.op == "list" else key
     return any(same(key, tree) and alike(key, tree) for tree in (wanted.value, wanted.tree))
+
+
+def _stops_at_another_item(script: Script, wanted: Result) -> bool:
+    """Whether it ends in a form that the rubric marks as a step on the way, such as 3/6 before 1/2."""
+    steps = [other for other in script.expected if _agree(other, wanted) and not _written_alike(other, wanted)]
+    return any(_agree(end, step) and _written_alike(end, step) for end in script.results[-1:] for step in steps)
 
 
 def is_given(given: Iterable[Result], result: Result) -> bool:
@@ -65,7 +80,7 @@ def _shown(script: Script, wanted: Result, found: Result) -> Decision:
     if any(result.line < found.line for result in own) and all(line.status is Status.VALID for line in derived):
         return Decision(True, f"It reaches {wanted}, and each step follows.", step)
     return Decision(
-        None, f"The question gives {wanted}, and we can't check the lines that lead to it.", step, estimate=_LIKELY
+        None, f"The question gives {wanted}, and we can't check the lines that lead to it.", step, basis=Basis.UNPROVED
     )
 
 
@@ -80,14 +95,16 @@ def _spoiled_by(script: Script, found: Result, is_key: bool) -> int | None:
 
 
 def _not_stated(script: Script, wanted: Result) -> Decision:
-    if not any(line.text.strip() for line in script.lines):
+    if not script.attempted:
         return Decision(False, "This part was not attempted.")
     namesakes = [result for result in script.results if wanted.name and result.label == wanted.label]
     rival = next((r for r in reversed(namesakes) if r.value.symbols == wanted.value.symbols), None)
     if rival and same(rival.value, wanted.value) is None:
         return Decision(None, f"We can't tell whether {rival} is the same as {wanted}.", script.step(rival.line))
     if rival:
-        return Decision(False, f"It has {rival}, not {wanted}.", script.step(rival.line))
+        # A letter may take many values in a script, case by case. A formula has only one.
+        basis = Basis.CONTRADICTED if wanted.value.symbols else Basis.PLAIN
+        return Decision(False, f"It has {rival}, not {wanted}.", script.step(rival.line), basis=basis)
     if unread := next((line for line in script.lines if line.unread), None):
         return Decision(None, f"No line that we can read states {wanted}.", script.step(unread.index))
     if not script.results:
@@ -95,22 +112,31 @@ def _not_stated(script: Script, wanted: Result) -> Decision:
     return Decision(False, f"No line states {wanted}.")
 
 
-def find(script: Script, wanted: Result) -> Result | None:
-    """Where the script has the result. One that could not turn up by chance counts in any part."""
-    others = (*script.given, *script.expected)
-    # Where the question or another item says the same thing in another form, the form is what earns the mark.
-    strict = any(_agree(other, wanted) and not alike(other.tree, wanted.tree) for other in others if not other.passing)
-    names = {other.label for other in others} - {"", wanted.label}
-    ending = max((result.line for result in script.results), default=0)
-    lines = script.lines if is_commonplace(wanted) else (*script.lines, *script.every_line)
-    found = [
-        result
-        for line in lines
-        for result in line.results
-        if _is_about(result, wanted, names, closing=result.line == ending) and _has_value(result, wanted, strict)
-    ]
-    given = is_given(script.given, wanted)
-    return (max(found, key=lambda result: result.line) if given else found[0]) if found else None
+def find(script: Script, wanted: Result, anywhere: bool = True) -> Result | None:
+    """Where the script has the result. One that could not turn up by chance may be in any part."""
+    lines = script.lines
+    if anywhere and len(lines) < len(script.every_line):
+        # A part with no label may still be there, at the end.
+        lines = (lines or script.every_line[-1:]) if is_commonplace(wanted) else (*lines, *script.every_line)
+    results = [result for line in lines for result in line.results]
+    ending = max((result.line for result in script.results or results), default=0)
+    strict = _form_matters(wanted, script.given, script.expected)
+    if is_given(script.given, wanted):
+        results.sort(key=lambda result: -result.line)
+    about = (result for result in results if _is_about(result, wanted, script.names, result.line == ending))
+    return next((result for result in about if _has_value(result, wanted, strict)), None)
+
+
+@lru_cache(maxsize=4_096)
+def _form_matters(wanted: Result, given: tuple[Result, ...], expected: tuple[Result, ...]) -> bool:
+    """Whether the question or another item says the same in another form, so that the form is what earns the mark."""
+    others = (other for other in (*given, *expected) if not other.passing or other.value.args)
+    return any(_agree(other, wanted) and not _written_alike(other, wanted) for other in others)
+
+
+def _written_alike(one: Result, other: Result) -> bool:
+    statement = is_statement(one.value) or is_statement(other.value)
+    return alike(one.tree, other.tree) if statement else alike(one.value, other.value)
 
 
 def _agree(one: Result, other: Result) -> bool:
@@ -121,11 +147,11 @@ def _agree(one: Result, other: Result) -> bool:
     return bool(same(one.tree, other.tree) if statement else same(one.value, other.value))
 
 
-def _is_about(result: Result, wanted: Result, names: set[str], closing: bool) -> bool:
-    """Whether the two could be about the same quantity. `names` are those that mean something else."""
+def _is_about(result: Result, wanted: Result, names: frozenset[str], closing: bool) -> bool:
+    """Whether the two could be about the same quantity. `names` each have a meaning in the rubric."""
     if is_statement(result.value) or is_statement(wanted.value) or (wanted.name and result.label == wanted.label):
         return True
-    if wanted.name and result.label in names:
+    if result.label in names and (wanted.name or not closing):
         return False
     if is_commonplace(wanted):
         return closing or (not wanted.name and bool(result.earlier))
@@ -154,12 +180,6 @@ def _is_worked_out(value: Node) -> bool:
 
 def _is_number(value: Node) -> bool:
     return has_form(value, Form(Shape.NUMBER))
-
-
-def progress(script: Script, route: Sequence[Result]) -> tuple[int, int]:
-    """How many of the results on a route the script has, and how far along the route the last of them is."""
-    shown = [position for position, result in enumerate(route, 1) if find(script, result)]
-    return len(shown), max(shown, default=0)
 
 
 def carries_error(script: Script, wanted: Sequence[Result]) -> Decision | None:

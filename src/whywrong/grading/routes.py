@@ -1,0 +1,65 @@
+"""How a script's route compares with the rubric's, and what that says of the items that are still open."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from whywrong.grading.results import Result
+from whywrong.grading.rubrics import Basis, Decision, Item, Rubric
+from whywrong.grading.scripts import Line, Script
+from whywrong.grading.stating import find, is_given
+from whywrong.records import Status
+
+
+def shown_working(item: Item, script: Script) -> list[Result]:
+    """The results on the way to an item that the script has."""
+    return [result for result in item.route if find(script, result, anywhere=False)]
+
+
+def _own_lines(script: Script) -> Iterator[Line]:
+    """The steps with maths that is in neither the question nor the rubric's items."""
+    for line in script.lines:
+        fresh = line.unread or any(not (r.passing or is_given(script.given, r)) for r in line.results)
+        alone = replace(script, lines=(line,), every_line=(line,))
+        if fresh and script.step(line.index) and not any(find(alone, result) for result in script.expected):
+            yield line
+
+
+def another_route(script: Script) -> Line | None:
+    """The first line of the student's own that may be progress, before any that is wrong."""
+    wrong = script.first_wrong
+    for line in _own_lines(script):
+        if wrong is not None and line.index >= wrong:
+            break
+        # True arithmetic in a word problem may be the wrong sum. A valid line of algebra is a step on the way.
+        if line.status is Status.UNCHECKED or script.task.understood:
+            return line
+    return None
+
+
+def is_vouched_for(script: Script, step: int | None) -> bool:
+    """Whether the route to a step is valid: we checked every line of the student's own, but for one that sets it up."""
+    unchecked = [line for line in _own_lines(script) if line.status is Status.UNCHECKED]
+    return sum(step is None or line.index < step - 1 for line in unchecked) <= 1
+
+
+def estimated(rubric: Rubric, script: Script, decisions: Mapping[str, Decision]) -> dict[str, Decision]:
+    """With each open credit estimated by the share of its part's results that the script has.
+
+    A result that is there by a route we can't check lies midway between that share and the whole.
+    """
+    open = [item for item in rubric.items if decisions[item.id].applies is None and item.points > 0]
+    shares = {part: _share_shown(rubric, script, decisions, part) for part in {item.part for item in open}}
+    result = dict(decisions)
+    for item in open:
+        decision, share = decisions[item.id], shares[item.part]
+        result[item.id] = replace(decision, estimate=(share + 1) / 2 if decision.basis is Basis.UNPROVED else share)
+    return result
+
+
+def _share_shown(rubric: Rubric, script: Script, decisions: Mapping[str, Decision], part: str) -> float:
+    """By Laplace's rule of succession, which gives a half where there is nothing to go on."""
+    items = [item for item in rubric.items if item.part == part and item.points > 0]
+    lines = script.part(part)
+    checks = [bool(decisions[item.id].applies) for item in items if item.when]
+    shown = sum(checks) + sum(len(shown_working(item, lines)) for item in items)
+    return (shown + 1) / (len(checks) + sum(len(item.route) for item in items) + 2)

@@ -1,0 +1,157 @@
+"""Worked solutions with marks. Every question and working here is invented."""
+
+import pytest
+
+from whywrong import mark
+from whywrong.grading import rubric_for, without_marks
+from whywrong.records import Question
+
+BRACKET = "Solve 3(x + 4) = 27", "3x + 12 = 27 [1]\n3x = 15 [1]\nx = 5 [1]"
+CARRIED = BRACKET[0], "3x + 12 = 27 [M1]\n3x = 15 [M1]\nx = 5 [A1]"
+ALL_CARRIED = BRACKET[0], "3x + 12 = 27 [1]\n3x = 15 [1 ft]\nx = 5 [1 ft]"
+EXPAND = "Expand and simplify 2(x + 3) + 4(x - 1)", "= 2x + 6 + 4x - 4 [1]\n= 6x + 2 [1]"
+FRACTIONS = "Work out 1/6 + 1/3", "1/6 + 2/6 [1]\n= 3/6 [1]\n= 1/2 [1]"
+QUADRATIC = "Solve x^2 - 5x + 6 = 0", "(x - 2)(x - 3) = 0 [2]\nx = 2 or x = 3 [1]"
+FACTORISE = "Factorise 2x^2 + 10x + 12", "2(x^2 + 5x + 6) [1]\n2(x + 2)(x + 3) [1]"
+STORY = "Ada buys 4 boxes of 12 pens and gives 5 away. How many has she left?", "4 × 12 = 48 [1]\n48 - 5 = 43 [1]"
+CIRCLE = "A circle has diameter 6 cm. Find its area.", "r = 3 [1]\nA = 9π [1]"
+SHOW = "Show that (x + 1)^2 - (x - 1)^2 = 4x", "x^2 + 2x + 1 - (x^2 - 2x + 1) [1]\n(x + 1)^2 - (x - 1)^2 = 4x [1]"
+EXPLAIN = "Solve 2x = 8, and say what you did.", "Says that both sides are halved [1]\nx = 4 [1]"
+UNSPLIT = BRACKET[0], "3x + 12 = 27\n3x = 15\nx = 5 [3]"
+PARTS = (
+    "f(x) = x^3 - 12x.\n(a) Find f'(x).\n(b) Find the least value of f for x > 0.",
+    "(a) f'(x) = 3x^2 - 12 ------2 points\n(b) x = 2 ------4 points\nf(2) = -16 ------5 points",
+)
+METHODS = (
+    "Give a factor of 91 other than 1 and 91, and its square.",
+    "Method 1: n = 7, so s = 49 ......2 marks\nMethod 2: n = 13, so s = 169 ......2 marks",
+)
+SOLID = (
+    "In the pyramid PQRS, PQ ⊥ plane QRS and QR ⊥ RS. Prove that RS ⊥ PR.",
+    "So PQ ⊥ RS [1]\nHence RS ⊥ plane PQR [2]",
+)
+
+
+@pytest.mark.parametrize(
+    ("task", "working", "expected"),
+    [
+        (BRACKET, "3x+12=27\n3x=15\nx=5", "+++"),
+        (BRACKET, "27 = 12 + 3x\n15 = 3x\n5 = x", "+++"),
+        (BRACKET, "X=5", "+++"),
+        # Another valid route earns the marks before its result, and is a person's to judge until it gets there.
+        (BRACKET, "x+4=9\nx=5", "+++"),
+        (BRACKET, "x+4=9\nx=13", "??-"),
+        (BRACKET, "3x+12=27", "+--"),
+        (BRACKET, "3x=15", "++-"),
+        (BRACKET, "3x+12=27\n3x=39\nx=13", "+--"),
+        (BRACKET, "3x+4=27\n3x=23\nx=23/3", "---"),
+        (BRACKET, "x=7", "---"),
+        # Copied, and lucky.
+        (BRACKET, "3(x+4)=27", "---"),
+        (BRACKET, "3x+4=27\nx=5", "--?"),
+        (BRACKET, "3x+12=27\n3x=15\nx=5\nx=6", "++-"),
+        (CARRIED, "3x+4=27\n3x=23\nx=23/3", "-+-"),
+        (CARRIED, "3x+4=27\n3x=31\nx=31/3", "---"),
+        (ALL_CARRIED, "3x+4=27\n3x=23\nx=23/3", "-++"),
+        (ALL_CARRIED, "3x+4=27\n3x=23\nx=20", "-+-"),
+        (EXPAND, "2(x+3)+4(x-1)", "--"),
+        (EXPAND, "2x+4x+6-4", "+-"),
+        (EXPAND, "2 + 6x", "++"),
+        (EXPAND, "2x+6+4x-1\n6x+2", "-?"),
+        (FRACTIONS, "1/6+2/6=3/6", "++-"),
+        (FRACTIONS, "3/18+6/18=9/18=1/2", "+++"),
+        (FRACTIONS, "2/9", "---"),
+        (QUADRATIC, "(x-3)(x-2)=0\nx=3\nx=2", "++"),
+        (QUADRATIC, "x = (5 ± √(25-24))/2\nx = 3, 2", "++"),
+        (QUADRATIC, "(x-3)(x-2)=0\nx=3", "+-"),
+        (QUADRATIC, "x^2-5x+6=0", "--"),
+        (FACTORISE, "2(x^2+5x+6)", "+-"),
+        (FACTORISE, "2(x+3)(x+2)", "++"),
+        (STORY, "12 x 4 = 48 pens\n48 - 5 = 43 pens", "++"),
+        (STORY, "3 × 12 = 36\n12 - 5 = 7\n36 + 7 = 43", "++"),
+        (STORY, "4 × 12 = 48\n48 + 5 = 53", "+-"),
+        (STORY, "4 + 12 = 16\n16 - 5 = 11", "--"),
+        (CIRCLE, "r = 6/2 = 3\nA = 28.3", "++"),
+        (CIRCLE, "r = 3\nA = 6π", "+-"),
+        (SHOW, "(x+1)^2-(x-1)^2=4x", "--"),
+        (EXPLAIN, "I divided by 2\nx=4", "?+"),
+        (UNSPLIT, "3x+12=27\n3x=15\nx=6", "?"),
+        (UNSPLIT, "3x+4=27\nx=23/3", "-"),
+        (PARTS, "(i) f'(x) = 3(x-2)(x+2)\n(ii) x = 2\nThe least value is -16", "+++"),
+        (PARTS, "a) f'(x) = 3x^2 - 12", "+--"),
+        (PARTS, "(b) f(2) = 8 - 24 = -16", "-++"),
+        (METHODS, "n = 13\ns = 169", "+"),
+        (SOLID, "$SR \\perp QP$\n$\\therefore RS \\perp$ plane $QRP$", "++"),
+        (SOLID, "RS ⊥ PQ", "+-"),
+    ],
+)
+def test_items(task, working, expected, ticks):
+    marking = mark(task[0], working, solution=task[1])
+    assert ticks(marking) == expected
+    grade = marking.grade
+    assert grade.low == sum(item.points for item in grade.items if item.applies)
+    assert grade.low <= grade.score <= grade.high
+    assert marking.needs_review or "?" not in expected
+
+
+@pytest.mark.parametrize(
+    ("solution", "points"),
+    [
+        ("a = 1 [2]\nb = 2 [0.5]\nc = 3[1]", [2, 0.5, 1]),
+        ("a = 1 (2 marks)\nb = 2 [1 mark]\nc = 3 [M1 A1]", [2, 1, 2]),
+        ("a = 1 [1]\nb = 2 [2]\nc = 3 [3]", [1, 2, 3]),
+        ("a = 1 -----2 points\nb = 2 -----5 points (one each)\nc = 3 ……6分", [2, 3, 1]),
+        ("a = 1 ....1 mark\nb = 2 ....1 mark\nc = 3 ....2 marks", [1, 1, 2]),
+        ("a = 1 ---2 points, so b = 2 ---3 points", [2, 1]),
+        ("(1) a = 1 ---2 points\nb = 2 ---4 points\n(2) c = 3 ---1 point\nd = 4 ---3 points", [2, 2, 1, 2]),
+        ("(Total ---9 points)\n(1) a = 1 ---4 points\n(2) b = 2 ---5 points", [4, 5]),
+        ("(Total 6 marks)\na = 1 (2 marks)\nb = 2 (5 marks)\nc = 3", [2, 3, 1]),
+        ("a = 1 [1]\nMethod 1\nb = 2 [2]\nMethod 2\nc = 3 [2]", [1, 2]),
+        ("\\begin{cases} a = 1 \\\\[4pt]\nb = 2 \\end{cases} [2]", [2]),
+    ],
+)
+def test_marks(solution, points):
+    rubric = rubric_for(Question(solution=solution))
+    assert [item.points for item in rubric.items] == points
+    assert rubric.out_of == sum(points)
+
+
+@pytest.mark.parametrize("solution", ["x = 5", "A = [2]", "x ∈ [1, 2]", "y = \\sqrt[3]", "It meets it at 2 points"])
+def test_a_solution_without_marks_is_no_rubric(solution):
+    assert mark(working="x = 5", solution=solution).grade is None
+    assert without_marks(solution) == solution
+
+
+def test_marks_are_not_read_as_maths():
+    marking = mark(STORY[0], "43", solution=STORY[1])
+    assert (marking.verdict, marking.key, marking.needs_review) == ("correct", "43", False)
+
+
+def test_an_item_says_where_and_why():
+    first, second, _ = mark(BRACKET[0], "3(x+4)=27\n3x=15\nx=6", solution=BRACKET[1]).grade.items
+    assert (second.step, second.reason, second.source) == (2, "It states 3x = 15.", "rule")
+    assert (first.step, first.reason) == (2, "A later result implies it. It states 3x = 15.")
+
+
+def test_a_route_that_cannot_be_checked_leaves_the_skipped_marks_open(ticks):
+    working = "(b) p + q = 7r\nu v = w + 1\nm < 4n + k\nf(2) = -16"
+    marking = mark(PARTS[0], working, solution=PARTS[1])
+    assert ticks(marking) == "-?+"
+    assert marking.grade.items[1].estimate > 0.5
+
+
+def test_an_answer_given_apart_is_no_step():
+    grade = mark(BRACKET[0], answer="5", solution=BRACKET[1]).grade
+    assert (grade.score, grade.items[-1].step) == (3, None)
+
+
+@pytest.mark.parametrize("working", ["", "idk", "x = @#", "I ran out of time, sorry", "x" * 30_000])
+def test_no_silent_zero(working):
+    marking = mark(BRACKET[0], working, solution=BRACKET[1])
+    assert marking.needs_review
+    assert marking.grade.low == 0
+
+
+def test_going_on_after_the_last_result_is_not_called_incorrect():
+    marking = mark(PARTS[0], "(b) f(2) = -16\n(a) f'(x) = 3x^2 - 12", solution=PARTS[1])
+    assert (marking.grade.score, marking.verdict, marking.hint) == (5, "unsure", None)
