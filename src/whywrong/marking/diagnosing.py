@@ -16,7 +16,7 @@ ASSERT_AT = 0.6
 """The confidence at which an explanation is asserted."""
 _SAME_KIND = 0.35
 """Rivals of the same kind agree that it is no coincidence, so each counts against the best at only this rate."""
-_EXPLAINED = 2.0
+_EXPLAINED = 1.5
 _END_TO_END = 0.5
 """An explanation of the final answer counts for less than one of the very line that went wrong."""
 
@@ -51,6 +51,8 @@ def _steps_to_explain(task: Task, checked: Checked) -> Iterator[tuple[Node, Node
     if fault and fault.before is not None and fault.after is not None:
         yield fault.before, fault.after, 1.0
     asked, answer = task.subject, checked.answer
+    if fault and (fault.before is None or (fault.step and fault.before.symbols)):
+        return  # A misread story, or algebra that was right until here, has no other explanation.
     if checked.ruling.verdict is not Verdict.INCORRECT or asked is None or answer is None or len(checked.faults) > 1:
         return
     if answer.op == "rel" and "=" in answer.text and (len(answer.args) > 2 or not is_statement(task.expected or asked)):

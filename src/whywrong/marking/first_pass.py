@@ -12,12 +12,17 @@ from whywrong.misconceptions.known_answers import known_answers
 from whywrong.questions import Task, read_task
 from whywrong.records import Diagnosis, Marking, Response, Status, Verdict
 from whywrong.steps import Checked, Ruling, check
+from whywrong.stories import find_parting
 
 
 def first_marking(response: Response, catalogue: Catalogue) -> Marking:
     """The marking with every candidate, before the class's evidence is pooled."""
     task, checked, listed = _examined(response, catalogue)
     verdict = checked.ruling.verdict
+    parting = find_parting(unmarked(response.question), checked)
+    located = parting is not None and parting.step is not None
+    if parting:
+        checked, listed = parting.applied_to(checked), [*parting.explanations, *listed]
     candidates: list[Diagnosis] = []
     is_wrong = bool(checked.faults) or verdict is Verdict.INCORRECT
     if is_wrong:
@@ -25,7 +30,8 @@ def first_marking(response: Response, catalogue: Catalogue) -> Marking:
     elif verdict is Verdict.CORRECT:
         candidates = [sound(checked)]
     diagnosis = candidates[0] if candidates and candidates[0].confidence >= ASSERT_AT else None
-    undecided = verdict in (Verdict.UNSURE, Verdict.UNREADABLE)
+    judged_loosely = parting is not None and located and parting.chance < ASSERT_AT
+    undecided = verdict in (Verdict.UNSURE, Verdict.UNREADABLE) or judged_loosely
     return Marking(
         id=response.id,
         student=response.student,

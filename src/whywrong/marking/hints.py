@@ -13,6 +13,7 @@ from whywrong.steps import Checked
 _SLIP = "Your method looks right. Check each number and sign against the line before."
 _UNEXPLAINED_STEP = "Does it say the same as what came before it? Try checking it another way."
 _UNEXPLAINED_ANSWER = "Read the question again, and check your answer another way."
+_MISREAD = "Which part of the question does this line come from? Read that part again."
 _UNFINISHED = "You are on the right track. Read the question again: what exactly does it ask you to give?"
 
 
@@ -20,6 +21,8 @@ def hint_for(checked: Checked, diagnosis: Diagnosis | None, catalogue: Catalogue
     step = checked.faults[0].step if checked.faults and len(checked.steps) > 1 else None
     # The line is quoted, since its number could be taken for the answer.
     where = "" if step is None else f'Look again at "{_clipped(checked.steps[step].text)}". '
+    if diagnosis is None and checked.faults and checked.faults[0].before is None:
+        return where + _MISREAD
     if diagnosis is None:
         return where + (_UNEXPLAINED_STEP if checked.faults else _UNEXPLAINED_ANSWER)
     if diagnosis.kind is Kind.MISCONCEPTION and diagnosis.id in catalogue:

@@ -3,8 +3,6 @@
 Work is counted, never timed, so that a result is the same on every run and in any thread.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from contextvars import ContextVar
 
 MAX_TEXT = 20_000
@@ -53,14 +51,19 @@ class OutOfWork(Exception):
 _left: ContextVar[list[int] | None] = ContextVar("work_left", default=None)
 
 
-@contextmanager
-def budget(units: int = MAX_WORK) -> Iterator[None]:
+class budget:
     """Give the enclosed block its own allowance of work."""
-    token = _left.set([units])
-    try:
-        yield
-    finally:
-        _left.reset(token)
+
+    __slots__ = ("token", "units")
+
+    def __init__(self, units: int = MAX_WORK) -> None:
+        self.units = units
+
+    def __enter__(self) -> None:
+        self.token = _left.set([self.units])
+
+    def __exit__(self, *_: object) -> None:
+        _left.reset(self.token)
 
 
 def spend(units: int) -> None:

@@ -322,7 +322,8 @@ class _Parser:
             top = self.operand(plain=True)
             self.take()
             fraction = self.node("div", (top, self.operand(plain=True)), top.start, "/")
-        return self.node("mul" if self.chooser.takes(Choice.NOT_MIXED) else "mixed", (whole, fraction), whole.start)
+        in_product = shape[0] == "frac" and self.next.kind != "stop" and self.chooser.takes(Choice.NOT_MIXED)
+        return self.node("mul" if in_product else "mixed", (whole, fraction), whole.start)
 
     def variable(self, token: Token, plain: bool) -> Node:
         name, start = token.text, token.start

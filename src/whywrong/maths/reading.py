@@ -143,7 +143,12 @@ def _runs(tokens: list[Token], chooser: Chooser) -> Iterator[tuple[list[str], li
 def _starts_equation(run: list[Token], rest: list[Token], chooser: Chooser) -> bool:
     """Whether one space is all that parts two equations, as in `3x=15 x=5`."""
     kinds = [token.kind for token in rest]
-    if run[-1].kind != "num" or len(run) < 3 or run[-2].kind in ("_", "fn") or not any(t.kind == "rel" for t in run):
+    if (
+        run[-1].kind != "num"
+        or len(run) < 3
+        or run[-2].kind in ("_", "fn", "frac")
+        or not any(t.kind == "rel" for t in run)
+    ):
         return False
     if kinds[0] == "num":
         return kinds[1:2] != ["/"] or chooser.takes(Choice.APART)

@@ -6,11 +6,13 @@ the matter. With more variables the same is done along several lines, and system
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache, reduce
+from operator import mul
 
 from flint import acb, fmpq
 
-from whywrong.maths.limits import Undecided, Undefined
-from whywrong.maths.polynomials import Ring
+from whywrong.maths.limits import MAX_WORK, Undecided, Undefined, budget
+from whywrong.maths.polynomials import Polynomial, Ring
 from whywrong.maths.roots import around, breakpoints, roots, system_roots
 from whywrong.maths.statements import FLIPPED, cases, holds, relations
 from whywrong.maths.tree import IMAGINARY, UNKNOWN_FUNCTION, Node, rebuilt, sym, walk
@@ -62,32 +64,43 @@ def overlap(first: Node, second: Node, over: Collection[str] | None = None, imag
     return result
 
 
+@lru_cache(maxsize=256)
 def solutions(statement: Node, imaginary: bool = False) -> Overlap:
-    """Examples of a statement's solutions, as `shared`."""
+    """Examples of a statement's solutions, as `shared`. Callers share the result, and must not change it."""
     imaginary = imaginary or bool(statement.holds & IMAGINARY)
     result = Overlap()
-    result.shared = [p for p in _candidates([statement], None, imaginary, result) if holds(statement, p, imaginary)]
+    # Its own budget, so that what the caller has left does not depend on what was remembered.
+    with budget(MAX_WORK // 4):
+        points = _candidates([statement], None, imaginary, result)
+        result.shared = [point for point in points if holds(statement, point, imaginary)]
     return result
 
 
 def is_multiple(first: Node, second: Node) -> bool:
-    """Whether one relation is the other with terms moved and a constant factor, which proves them the same."""
-    if first.op != "rel" or second.op != "rel":
-        return False
+    """Whether one statement is the other with terms moved and a constant factor, which proves them the same."""
     ring = Ring()
     try:
-        (a, below_a), (b, below_b) = ring.difference(*first.args), ring.difference(*second.args)
+        one, other = _with_zero_side(first, ring), _with_zero_side(second, ring)
     except Undefined:
         return False
-    if (
-        not a
-        or not b
-        or below_a != below_b
-        or any(node.symbols and node.op not in ("sym", "apply") for node in ring.nodes)
-    ):
+    if not one or not other or any(node.symbols and node.op not in ("sym", "apply") for node in ring.nodes):
+        return False
+    (a, below_a, sign_a), (b, below_b, sign_b) = one, other
+    if not a or not b or below_a != below_b:
         return False
     ratio = a.leading_coefficient() / b.leading_coefficient()
-    return a == b * ratio and first.text == (second.text if ratio > 0 else FLIPPED[second.text])
+    return a == b * ratio and sign_a == (sign_b if ratio > 0 else FLIPPED[sign_b])
+
+
+def _with_zero_side(statement: Node, ring: Ring) -> tuple[Polynomial, Polynomial, str] | None:
+    """As a quotient that is compared with zero. `x = 2 or x = 3` says that a product is zero."""
+    if statement.op == "rel":
+        return *ring.difference(*statement.args), statement.text
+    if statement.op != "or" or len(statement.args) > 4 or any(part.text != "=" for part in statement.args):
+        return None
+    tops, bottoms = zip(*(ring.difference(*part.args) for part in statement.args), strict=True)
+    simple = all(len(top) < 10 for top in tops) and all(bottom.is_one() for bottom in bottoms)
+    return (reduce(mul, tops), bottoms[0], "=") if simple else None
 
 
 def _with_values_named(statement: Node) -> Node:

@@ -2,7 +2,9 @@
 
 from itertools import product
 
-from whywrong.maths.limits import TooLarge, Undecided, Undefined
+from flint import fmpq
+
+from whywrong.maths.limits import TooLarge, Undecided, Undefined, spend
 from whywrong.maths.roots import around, roots
 from whywrong.maths.tree import (
     PLUS_MINUS,
@@ -19,7 +21,7 @@ from whywrong.maths.tree import (
     substitute,
     unsigned,
 )
-from whywrong.maths.values import Point, sign
+from whywrong.maths.values import Point, rational, sign
 
 REGIONS = frozenset({"interval", "union", "intersect", "such"})
 _SIGNS_THAT_HOLD: dict[str, tuple[int | None, ...]] = {
@@ -189,6 +191,11 @@ def cases(statement: Node) -> list[list[Node]]:
 def holds(statement: Node, point: Point, imaginary: bool = False) -> bool:
     """Whether it is true at a point. A relation is false where a side has no value."""
     if statement.op == "rel":
+        left = rational(statement.args[0], point) if all(type(v) is fmpq for v in point.values()) else None
+        right = None if left is None else rational(statement.args[1], point)
+        if left is not None and right is not None:
+            spend(statement.size)
+            return (left > right) - (left < right) in _SIGNS_THAT_HOLD[statement.text]
         try:
             return sign(minus(*statement.args), point, imaginary) in _SIGNS_THAT_HOLD[statement.text]
         except Undefined:

@@ -42,6 +42,7 @@ _TOKEN = re.compile(
    |(?P<ignored>\\(?:color|textcolor|hspace|phantom|label|tag)\*?\{{[^{{}}]*\}}|\\(?:left|right)\.|<<[^<>]*>>)
    |(?P<environment>\\(?P<side>begin|end)\{{(?P<name>[A-Za-z]+)\*?\}}(?:\s*\{{[lcr| ]+\}})?)
    |(?P<numbers>\\mathbb\ ?(?:\{{[RZNQC]\}}|[RZNQC])(?:\^\{{?[+*]\}}?)?)
+   |\\(?P<accent>bar|overline|hat|overrightarrow)\ ?(?:\{{(?P<under>[A-Za-z]{{1,2}})\}}|[A-Za-z](?![A-Za-z]))
    |(?P<figure>(?:\\angle|∠|\\triangle|△)\s*(?P<corners>[A-Z]{{1,3}})(?![A-Za-z]))
    |\\(?P<wrapper>{"|".join(known.TEXT_COMMANDS | known.STYLE_COMMANDS)})\s*\{{
    |(?P<edge>\$\$|\\[()\[\]])
@@ -229,6 +230,9 @@ class _Lexer:
             self.emit(
                 "const", "ℝ" if "R" in text and "^" not in text else re.sub(r"mathbb|[\\{} ]", "", text), start, end
             )
+        elif match["accent"]:
+            mark = {"hat": "\u0302", "overrightarrow": "\u20d7"}.get(match["accent"], "\u0304")
+            self.emit("sym", (match["under"] or text[-1]) + mark, start, end)
         elif match["figure"]:
             self.emit("sym", ("△" if "△" in text or "tri" in text else "∠") + match["corners"], start, end)
         elif match["blank"]:
@@ -350,6 +354,7 @@ class _Lexer:
             return False
         rest = self.text[end : end + 3]
         ends_term = not re.match(r"\s*[A-Za-z0-9$£]", rest)
+        ends_term = ends_term or self.previous(2) == "sym"
         after_operator = previous in ("+", "-", "×", "rel") and len(run) == 2
         return (
             self.in_maths or rest[:1] in set("^²³") or (ends_term and (after_operator or (tight and previous == "num")))

@@ -9,7 +9,7 @@ from zlib import crc32
 
 from flint import acb, arb, ctx, fmpq, fmpz
 
-from whywrong.maths.limits import MAX_BITS, MathsError, TooLarge, Undecided, Undefined, spend
+from whywrong.maths.limits import MAX_BITS, MathsError, OutOfWork, TooLarge, Undecided, Undefined, spend
 from whywrong.maths.tree import UNIT, Node
 from whywrong.maths.units import UNITS
 from whywrong.maths.vocabulary import TRIGONOMETRY
@@ -295,7 +295,7 @@ def _integral(evaluator: Evaluator, node: Node) -> Value:
     def integrand(x: acb, analytic: bool) -> acb:
         try:
             return acb(_Analytic({**evaluator.point, node.text: x}, analytic).value(node.args[0]))
-        except Undefined:
+        except (MathsError, OutOfWork):  # An exception can't pass through FLINT's own loop.
             return acb("nan")
 
     spend(node.size * 1_000)

@@ -1,5 +1,6 @@
 """Why one line became another: the misconceptions and slips that reproduce it, weighed against coincidence."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -10,20 +11,27 @@ from whywrong.maths.tree import OPAQUE, Node, bare
 from whywrong.maths.writing import to_text
 from whywrong.misconceptions.catalogue import Catalogue
 from whywrong.misconceptions.coincidence import chance
-from whywrong.misconceptions.search import Outcome, Search
+from whywrong.misconceptions.estimates import might_match
+from whywrong.misconceptions.evidence import evidence_for
+from whywrong.misconceptions.search import ROUNDS, Outcome, Search
 from whywrong.misconceptions.signatures import Signature, tolerance_of
 from whywrong.misconceptions.slips import NAMES, find_slip
 from whywrong.questions import Task, written
 from whywrong.questions.quantities import defined, is_quantity
 from whywrong.records import Kind, Source
 
-_WORK = 150_000
 # Of wrong lines: the shares that come from one of our rules, from two of them, and from something else.
 _ONE_RULE, _TWO_RULES, _NO_RULE = 0.55, 0.04, 0.41
 _NOT_A_SLIP = 0.5
 """Half of the near misses that no rule explains are the very slips that we look for."""
-_ENOUGH = 3.0
-"""Odds at which one misconception has explained a line, so that pairs need not be searched."""
+_SLIP_BESIDE_RULE = 0.3
+"""A rule's chance is shared among all that could apply to the line, so a slip that rivals one is scaled to match."""
+_SETTLED = 8.0
+"""Odds at which a line is explained, so that later and less likely rounds need not be searched."""
+_SMALL_STEP = 0.7
+"""A line that keeps this much of the last one's size hides at most one right step."""
+_FIRST_ERRORS = 8
+"""The likeliest first errors, in each of which a second is looked for. A small step gets a quarter as many."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,102 +45,96 @@ class Explanation:
     source: Source = Source.RULE
 
 
-@lru_cache(maxsize=512)
-def _search(before: Node, catalogue: Catalogue, unknown: str, integrated_by: str) -> Search:
-    with budget(_WORK):
-        return Search(before, catalogue, unknown, integrated_by)
+_search = lru_cache(maxsize=256)(Search)
 
 
 def search_from(task: Task, before: Node, catalogue: Catalogue) -> Search:
-    """Raises OutOfWork where the line is too much to search."""
-    integral = before.op == "integral" and len(before.args) == 1
-    return _search(before, catalogue, task.unknowns[0] if task.unknowns else "", before.text if integral else "")
+    integrated_by = before.text if before.op == "integral" and len(before.args) == 1 else ""
+    unknown = task.unknowns[0] if task.unknowns else min(before.symbols, default="")
+    return _search(before, catalogue, unknown, integrated_by)
 
 
 def explain(task: Task, before: Node, after: Node, catalogue: Catalogue) -> list[Explanation]:
     """Every explanation of the step from `before` to `after`, best first."""
     if (before.holds | after.holds) & OPAQUE:
         return []
+    after = bare(after)
+    if task.percentage and after.op == "num" and before is task.subject:
+        after = Node("percent", (after,))
+    search = search_from(task, before, catalogue)
+    target = search.signature(after)
+    if target is None:
+        return []
     try:
-        search = search_from(task, before, catalogue)
-        with budget(_WORK):
-            return _explain(task, search, before, bare(after))
+        with budget():
+            return sorted(_explain(task, before, _Line(search, after, target)), key=lambda found: -found.odds)
     except (MathsError, OutOfWork):
         return []
 
 
-def _explain(task: Task, search: Search, before: Node, after: Node) -> list[Explanation]:
-    if task.percentage and after.op == "num" and before is task.subject:
-        after = Node("percent", (after,))
-    target = search.signature(after)
-    if target is None:
-        return []
-    only_form = search.right is not None and target.matches(search.right) and target.units == search.right.units
-    has_letters = len(after.symbols - {arbitrary_constant(after)}) > is_statement(after)
-    coincidence = _NO_RULE * chance(search.right, target, has_letters)
-    found = _reproduced(task, search, search.single, _ONE_RULE / coincidence, after, target, only_form)
-    if not only_form and (slip := find_slip(before, after, (*search.lines, written(task, defined(before))))):
-        found.append(
-            Explanation(slip.id, NAMES[slip.id], Kind.SLIP, slip.chance / (coincidence * _NOT_A_SLIP), slip.evidence)
+class _Line:
+    """The student's line, as something to be reproduced."""
+
+    def __init__(self, search: Search, tree: Node, signature: Signature) -> None:
+        self.search, self.tree, self.signature = search, tree, signature
+        right = search.right
+        self.only_form = right is not None and signature.matches(right) and signature.units == right.units
+        """Whether its value is right, so that a rule must reproduce how it is written."""
+        has_letters = len(tree.symbols - {arbitrary_constant(tree)}) > is_statement(tree)
+        self.coincidence = _NO_RULE * chance(right, signature, has_letters)
+        self.tolerance = tolerance_of(tree)
+        self.might_be: Callable[[Node], bool] = (
+            (lambda _: True) if search.integrated_by else might_match(signature, search.unknown, self.tolerance)
         )
-    if not only_form and all(
-        explanation.odds < _ENOUGH and explanation.kind is not Kind.MISCONCEPTION for explanation in found
-    ):
-        found += _reproduced(task, search, search.double, _TWO_RULES / coincidence, after, target, only_form)
-    return sorted(found, key=lambda explanation: -explanation.odds)
+
+    def is_reached_by(self, outcome: Outcome) -> bool:
+        if not self.might_be(outcome.line) or not outcome.signature.matches(self.signature, self.tolerance):
+            return False
+        return not self.only_form or _as_written(outcome.line) == _as_written(self.tree)
 
 
-def _reproduced(
-    task: Task, search: Search, outcomes: list[Outcome], scale: float, after: Node, target: Signature, only_form: bool
-) -> list[Explanation]:
-    """The outcomes that are the student's line. Each takes its share of the chance that some rule was followed."""
-    tolerance = tolerance_of(after)
-    total = max(sum(outcome.weight for outcome in outcomes), 2.0)
+def _as_written(line: Node) -> str:
+    while is_quantity(line) and line.text.startswith("as"):
+        line = line.args[0]
+    return to_text(line).replace(" ", "")
+
+
+def _explain(task: Task, before: Node, line: _Line) -> list[Explanation]:
+    search = line.search
+    small_step = line.tree.size >= _SMALL_STEP * before.size and line.tree.size > 3 and before is not task.subject
     best: dict[str, Outcome] = {}
+    weight = odds = 0.0
+    for steps in range(2 if small_step else ROUNDS + 1):
+        weight += _gather(search.round(steps), line, best)
+        odds = _ONE_RULE / max(weight, 2.0) / line.coincidence
+        if any(outcome.weight * odds > _SETTLED for outcome in best.values()):
+            break
+    found = _explanations(best, odds, line)
+    if line.only_form:
+        return found
+    right_lines = (*search.lines(1), *search.lines(2), written(task, defined(before)))
+    if slip := find_slip(before, line.tree, right_lines):
+        odds = slip.chance / (line.coincidence * _NOT_A_SLIP) * (_SLIP_BESIDE_RULE if best else 1)
+        found.append(Explanation(slip.id, NAMES[slip.id], Kind.SLIP, odds, slip.evidence))
+    if best or any(explanation.odds > 1 for explanation in found):
+        return found
+    weight = _gather(search.pairs(_FIRST_ERRORS // 4 if small_step else _FIRST_ERRORS), line, best)
+    return found + _explanations(best, _TWO_RULES / max(weight, 2.0) / line.coincidence, line)
+
+
+def _gather(outcomes: list[Outcome], line: _Line, best: dict[str, Outcome]) -> float:
+    """Keep the likeliest way that each misconception reaches the line, and give the weight of all that were tried."""
     for outcome in outcomes:
-        if outcome.signature.matches(target, tolerance) and (not only_form or _written_alike(outcome.line, after)):
+        if line.is_reached_by(outcome):
             id = outcome.changes[0].id
             if id not in best or outcome.weight > best[id].weight:
                 best[id] = outcome
+    return sum(outcome.weight for outcome in outcomes)
+
+
+def _explanations(best: dict[str, Outcome], odds: float, line: _Line) -> list[Explanation]:
+    names = line.search.catalogue
     return [
-        Explanation(
-            id,
-            search.catalogue[id].name,
-            Kind.MISCONCEPTION,
-            scale * outcome.weight / total,
-            _evidence(task, search, outcome, after),
-        )
+        Explanation(id, names[id].name, Kind.MISCONCEPTION, odds * outcome.weight, evidence_for(outcome, line.tree))
         for id, outcome in best.items()
     ]
-
-
-def _written_alike(line: Node, after: Node) -> bool:
-    while is_quantity(line) and line.text.startswith("as"):
-        line = line.args[0]
-    return to_text(line).replace(" ", "") == to_text(after).replace(" ", "")
-
-
-def _evidence(task: Task, search: Search, outcome: Outcome, after: Node) -> str:
-    first, *others = outcome.changes
-    text = f"It turns {_shown(first.before)} into {_shown(first.after)}"
-    for change in others:
-        name = search.catalogue[change.id].name
-        text += f", and {'' if change.id == first.id else f'a second error ({name[0].lower()}{name[1:]}) turns '}"
-        text += f"{_shown(change.before)} into {_shown(change.after)}"
-    line = to_text(after)
-    return (
-        f"{text}, as the student wrote."
-        if text.endswith(f" into {line}")
-        else f"{text}, which gives the student's {line}."
-    )
-
-
-def _shown(node: Node) -> str:
-    """A part of a line, with a named quantity in words: "the mean of 3, 5, 10"."""
-    if not is_quantity(node):
-        return to_text(node)
-    words = "".join(f" {letter.lower()}" if letter.isupper() else letter for letter in node.text)
-    first, *rest = map(_shown, node.args)
-    if words.startswith(("as ", "to ", "with ")):
-        return f"{first} ({' '.join((words, *rest))})"
-    return f'"{words}" of {" and ".join((first, *rest))}'

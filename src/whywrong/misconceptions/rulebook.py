@@ -8,6 +8,7 @@ from itertools import accumulate
 from whywrong.maths.patterns import Rewrite, apply, matches, read_rewrite
 from whywrong.maths.tree import Node
 from whywrong.misconceptions.procedures import PROCEDURES
+from whywrong.misconceptions.procedures.substitution import SEALED
 from whywrong.questions.phrases import grammar
 
 _MAX_RESULTS = 4
@@ -61,7 +62,7 @@ class Rulebook:
             for change in self._at(node):
                 yield change, change.after
         for position, arg in enumerate(node.args):
-            if arg.args and node.op != "mixed":
+            if arg.args and node.op != "mixed" and node.text not in SEALED:
                 for change, result in self.changes(arg):
                     spliced = result.args if node.op == "add" == result.op and not result.text else (result,)
                     yield change, node.with_args((*node.args[:position], *spliced, *node.args[position + 1 :]))

@@ -1,41 +1,60 @@
-"""Every line that right steps and one or two wrong ones lead to, within a counted budget."""
+"""Every line that right steps and one or two wrong ones lead to, within a counted budget.
 
+The search goes in rounds, the likeliest first, and a round is worked out only when it is asked for. Nothing in it
+depends on the student, so a class shares one search for each line.
+"""
+
+import threading
 import tomllib
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
+from itertools import islice
+from typing import TypeVar
 
+from whywrong.maths.limits import OutOfWork, budget
 from whywrong.maths.tree import Node
 from whywrong.maths.values import precision
 from whywrong.misconceptions.catalogue import Catalogue
 from whywrong.misconceptions.rulebook import Change, Rulebook
 from whywrong.misconceptions.signatures import Signature, signature
 
-_MAX_LINES = 12
-"""Lines reached by right steps, at each of which every rule is tried."""
-_MAX_OUTCOMES = 120
-_MAX_FIRST_ERRORS = 10
-"""Wrong lines that a second error is looked for in."""
+_Item = TypeVar("_Item")
+
+ROUNDS = 6
+"""How many right steps may come before the wrong one."""
+_LINES_A_ROUND = (1, 3, 3, 2, 1, 1, 1)
+_MAX_OUTCOMES = 100
+"""In one round."""
 _MAX_SIZE = 120
+_WORK = 60_000
 _RIGHT_STEP = 0.7
 """How much less likely an explanation is for each right step that the student must have left unwritten."""
 _SAME_AGAIN = 1.5
 """A student who holds a misconception applies it wherever it fits, so twice is likelier than once."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Outcome:
     """A line that a student could reach, and how."""
 
     line: Node
-    signature: Signature
     changes: tuple[Change, ...]
     """The wrong steps, in order."""
     weight: float
+    search: "Search"
 
     @property
     def ids(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(change.id for change in self.changes))
+
+    @cached_property
+    def signature(self) -> Signature:
+        return self.search.signature(self.line) or _NO_VALUE
+
+
+_NO_VALUE = Signature("no value", ())
 
 
 @cache
@@ -44,80 +63,104 @@ def methods() -> Rulebook:
     return Rulebook(("", step) for step in steps)
 
 
-def right_lines(start: Node, limit: int = _MAX_LINES) -> dict[Node, int]:
-    """The line, and those that right steps lead to, each with how many steps it takes."""
-    lines = {start: 0}
-    queue = [start]
-    for line in queue:
-        # Two ways on from each line at first and one after, so that the budget reaches the end of the usual route.
-        fresh = (result for _, result in methods().changes(line) if result not in lines and result.size <= _MAX_SIZE)
-        for result, _ in zip(fresh, range(3 if not lines[line] else 2 if len(lines) < limit // 2 else 1), strict=False):
-            if len(lines) == limit:
-                return lines
-            lines[result] = lines[line] + 1
-            queue.append(result)
-    return lines
-
-
 class Search:
-    """The outcomes of one line. They do not depend on the student, so a class shares them."""
-
     def __init__(self, start: Node, catalogue: Catalogue, unknown: str = "", integrated_by: str = "") -> None:
         self.catalogue = catalogue
-        self.reading = unknown, integrated_by
-        self.lines = right_lines(start) if start.size <= _MAX_SIZE else {}
+        self.unknown, self.integrated_by = unknown, integrated_by
         self.right = self.signature(start)
-        self.single = self._extended([(line, (), _RIGHT_STEP**steps) for line, steps in self.lines.items()])
-        """The outcomes of one misconception, applied once or wherever it fits."""
-        self.single += self._repeated(self.single)
-        self._double: list[Outcome] | None = None
+        self._lines = [[start] if start.size <= _MAX_SIZE else []]
+        self._rounds: list[list[Outcome]] = []
+        self._pairs: dict[int, list[Outcome]] = {}
+        self._made: set[Change] = set()
+        self._lock = threading.RLock()
 
     def signature(self, line: Node) -> Signature | None:
-        with precision(96):
-            return signature(line, *self.reading)
+        try:
+            with budget(_WORK), precision(96):
+                return signature(line, self.unknown, self.integrated_by)
+        except OutOfWork:
+            return None
 
-    @property
-    def double(self) -> list[Outcome]:
-        """The outcomes of two different misconceptions. Worked out only where one does not explain the line."""
-        if self._double is None:
-            wrong = [o for o in self.single if not (self.right and o.signature.matches(self.right))]
-            firsts = sorted(wrong, key=lambda outcome: -outcome.weight)[:_MAX_FIRST_ERRORS]
-            pairs = self._extended([(outcome.line, outcome.changes, outcome.weight) for outcome in firsts])
-            self._double = [outcome for outcome in pairs if len(outcome.ids) > 1]
-        return self._double
+    def lines(self, steps: int) -> list[Node]:
+        """The lines that take this many right steps to reach."""
+        with self._lock:
+            while len(self._lines) <= steps:
+                known = {line for lines in self._lines for line in lines}
+                onward = (result for line in self._lines[-1] for _, result in islice(methods().changes(line), 3))
+                fresh = (line for line in _distinct(onward, known) if line.size <= _MAX_SIZE)
+                self._lines.append(_within_budget(fresh, _LINES_A_ROUND[len(self._lines)]))
+            return self._lines[steps]
 
-    def _extended(self, starts: list[tuple[Node, tuple[Change, ...], float]]) -> list[Outcome]:
-        outcomes: list[Outcome] = []
-        seen: set[tuple[str, Node]] = set()
-        for line, earlier, weight in starts:
-            for change, result in self.catalogue.rulebook.changes(line):
-                # The same change to the same part means the same thing, whichever right steps came before it.
-                key = change.id, change.after if not earlier else result
-                if key in seen and not (line is starts[0][0] and not earlier):
-                    continue
-                seen.add(key)
-                if found := self.signature(result):
-                    outcomes.append(
-                        Outcome(result, found, (*earlier, change), weight * self.catalogue[change.id].weight)
-                    )
-                if len(outcomes) == _MAX_OUTCOMES:
-                    return outcomes
-        return outcomes
+    def round(self, steps: int) -> list[Outcome]:
+        """The outcomes of one misconception, applied once or wherever it fits, after this many right steps."""
+        with self._lock:
+            while len(self._rounds) <= steps:
+                done = len(self._rounds)
+                outcomes = (outcome for line in self.lines(done) for outcome in self._from(line, _RIGHT_STEP**done))
+                self._rounds.append(_within_budget(outcomes, _MAX_OUTCOMES))
+            return self._rounds[steps]
 
-    def _repeated(self, outcomes: list[Outcome]) -> list[Outcome]:
-        places: dict[tuple[str, float], list[Outcome]] = {}
-        for outcome in outcomes:
-            places.setdefault((outcome.changes[0].id, outcome.weight), []).append(outcome)
-        result = []
-        for first, *others in places.values():
-            line, changes = first.line, first.changes
-            for other in others[:3]:
-                wanted = other.changes[0]
-                if wanted.before != first.changes[0].before:
-                    line = next(
-                        (whole for change, whole in self.catalogue.rulebook.changes(line) if change == wanted), line
-                    )
-                    changes = (*changes, wanted)
-            if line is not first.line and (found := self.signature(line)):
-                result.append(Outcome(line, found, changes, first.weight * _SAME_AGAIN))
-        return result
+    @cached_property
+    def single(self) -> list[Outcome]:
+        """The outcomes of every round that have a value."""
+        outcomes = (outcome for steps in range(ROUNDS + 1) for outcome in self.round(steps))
+        return [outcome for outcome in outcomes if outcome.signature is not _NO_VALUE]
+
+    def pairs(self, firsts: int) -> list[Outcome]:
+        """The outcomes of a second misconception, after each of the likeliest few first ones."""
+        if firsts not in self._pairs:
+            likeliest = sorted((*self.round(0), *self.round(1)), key=lambda outcome: -outcome.weight)
+            wrong = (first for first in likeliest if not (self.right and first.signature.matches(self.right)))
+            outcomes = (
+                Outcome(line, (*first.changes, change), first.weight * self.catalogue[change.id].weight, self)
+                for first in islice(wrong, firsts)
+                for change, line in self.catalogue.rulebook.changes(first.line)
+                if change.id != first.changes[0].id
+            )
+            self._pairs[firsts] = _within_budget(outcomes, _MAX_OUTCOMES)
+        return self._pairs[firsts]
+
+    def _from(self, line: Node, weight: float) -> Iterator[Outcome]:
+        places: dict[str, dict[Node, Change]] = {}
+        earlier = frozenset(self._made)
+        for change, result in self.catalogue.rulebook.changes(line):
+            # The same change to the same part means the same thing, whichever right steps came before it.
+            if change not in earlier:
+                self._made.add(change)
+                first = places.setdefault(change.id, {}).setdefault(change.before, change)
+                if first is not change and change.before.op == "add":
+                    places[change.id][change.before] = self._twice(first)
+                yield Outcome(result, (change,), weight * self.catalogue[change.id].weight, self)
+        for id, changes in places.items():
+            if len(changes) > 1 or not self._made.issuperset(changes.values()):
+                used: list[Change] = []
+                result = _everywhere(line, changes, used)
+                if len(used) > 1 or not self._made.issuperset(used):
+                    yield Outcome(result, tuple(used), weight * self.catalogue[id].weight * _SAME_AGAIN, self)
+
+    def _twice(self, change: Change) -> Change:
+        """One change to a sum, and then the same again to other terms of it."""
+        again = (result for other, result in self.catalogue.rulebook.changes(change.after) if other.id == change.id)
+        return Change(change.id, change.before, next(again, change.after))
+
+
+def _everywhere(node: Node, changes: dict[Node, Change], used: list[Change]) -> Node:
+    if change := changes.get(node):
+        used.append(change)
+        return change.after
+    return node.with_args([_everywhere(arg, changes, used) for arg in node.args]) if node.args else node
+
+
+def _distinct(lines: Iterable[Node], known: set[Node]) -> Iterator[Node]:
+    for line in lines:
+        if line not in known:
+            known.add(line)
+            yield line
+
+
+def _within_budget(items: Iterable[_Item], most: int) -> list[_Item]:
+    try:
+        with budget(_WORK):
+            return list(islice(items, most))
+    except OutOfWork:
+        return []

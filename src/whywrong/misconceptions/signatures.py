@@ -1,22 +1,25 @@
 """A line's meaning as a few floats, so that many candidate lines can be matched against the student's quickly."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from zlib import crc32
 
 from flint import acb, fmpq
 
 from whywrong.maths.calculus import derivative
-from whywrong.maths.comparing import members, worked
+from whywrong.maths.comparing import members, stated_values, worked
 from whywrong.maths.limits import MathsError, Undecided
 from whywrong.maths.roots import roots
-from whywrong.maths.rounding import decimals, figures, places
+from whywrong.maths.rounding import figures, places
 from whywrong.maths.solutions import solutions
 from whywrong.maths.statements import as_statement, holds, is_statement, relations
-from whywrong.maths.tree import IMAGINARY, PLUS_MINUS, STRUCTURE, UNIT, Node, walk
+from whywrong.maths.tree import IMAGINARY, PLUS_MINUS, STRUCTURE, UNIT, Node, unsigned, walk
 from whywrong.maths.units import dimension, without_units
 from whywrong.maths.values import Evaluator, Value, approximately
 from whywrong.questions.keys import number_in
 from whywrong.questions.quantities import defined
+
+_LARGEST = fmpq(10) ** 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,27 +37,28 @@ class Signature:
             return False
         for a, b in zip(self.numbers, other.numbers, strict=True):
             # Only a value that goes on past the places shown can have been rounded.
-            slack = tolerance if tolerance and abs(a * 1e4 - round(a * 1e4)) > 1e-6 else 0.0
+            slack = tolerance if tolerance and abs(a * 1e6 - round(a * 1e6)) > 1e-4 else 0.0
             if abs(a - b) > slack + 1e-10 * max(abs(a), abs(b)):
                 return False
         return True
 
 
 def tolerance_of(node: Node) -> float:
-    """How far the numbers in a line may be from the values that they were rounded from."""
-    return max(
-        (0.51 * 10.0 ** -places(number) for number in decimals(node) if places(number) > 1 or figures(number) > 1),
-        default=0.0,
-    )
+    """How far the values that a line gives may be from those that they were rounded from."""
+    values = [unsigned(without_units(value)) for value in stated_values(node)]
+    rounded = [value for value in values if value.op == "num" and places(value) and figures(value) > 1]
+    return max((0.51 * 10.0 ** -places(value) for value in rounded), default=0.0)
 
 
-def _probe(name: str) -> fmpq:
+@lru_cache(maxsize=256)
+def probe(name: str) -> fmpq:
+    """A letter's value: any that no student would hit on."""
     return fmpq(crc32(name.encode()) % 911 + 1013, 719)
 
 
 def _float(value: Value) -> float:
     centre = approximately(value.real + value.imag / 7 if type(value) is acb else value)
-    if centre.height_bits() > 1_000:
+    if abs(centre) > _LARGEST:
         raise Undecided("it is too large")
     return int(centre.p) / int(centre.q)
 
@@ -86,7 +90,7 @@ def _value(node: Node) -> float:
     if node.op == "add" and node.text == "compound":  # 2 h 20 min is 140, in its last unit.
         node = number_in(node, node.args[-1].args[1])
     node = without_units(node)
-    point = {name: _probe(name) for name in node.symbols}
+    point = {name: probe(name) for name in node.symbols}
     return _float(Evaluator(point, imaginary=bool(node.holds & IMAGINARY)).value(node))
 
 
@@ -101,8 +105,10 @@ def _of_statement(statement: Node, unknown: str) -> Signature:
         points = sorted(tuple(_float(point[name]) for name in sorted(names)) for point in found.shared)
         return Signature("tuple", tuple(value for point in points for value in point))
     name = unknown if unknown in names else min(names)
-    fixed = {other: _probe(other) for other in names - {name}}
+    fixed = {other: probe(other) for other in names - {name}}
     values = [value for rel in conditions for value in roots(rel.args[0], rel.args[1], name, fixed).values]
+    if not values:
+        raise Undecided("it has no solutions to tell it from other lines by")
     if equations:
         return Signature("value", tuple(sorted({round(_float(value), 12) for value in values})))
     ends = sorted(values, key=_float)

@@ -15,6 +15,8 @@ NAMES = {
     SIGN: "Drops or changes a sign",
 }
 
+_NO_ARITHMETIC = ("to", "as", "digit", "upper", "lower")
+"""Rounding a number, or writing it another way, holds no number fact to get wrong."""
 _OUT_BY_ONE, _CLOSE, _ONE_DIGIT = 0.06, 0.04, 0.012
 _UNWRITTEN_STEP = 0.55
 """A slip is a guess about one operation. It is a poorer one for each further operation that is not shown."""
@@ -31,6 +33,8 @@ class Slip:
 def find_slip(before: Node, after: Node, right_lines: Iterable[Node]) -> Slip | None:
     """The likeliest slip that turns `before`, or a line that rightly follows from it, into `after`."""
     numbers = [node for node in walk(before) if node.op == "num"]
+    if before.op == "call" and unsigned(before.args[0]).op == "num" and before.text.startswith(_NO_ARITHMETIC):
+        return None
     places = sum(node.op == "num" for node in walk(after))
     # A slip could have fallen on any of the line's numbers, and this is just one of them.
     rarity = _UNWRITTEN_STEP ** max(len(numbers) - places - 1, 0) / max(places, 1)

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from whywrong.maths.choices import Chooser
 from whywrong.maths.comparing import members
 from whywrong.maths.limits import MAX_TEXT, MathsError, OutOfWork, budget
 from whywrong.maths.reading import read
 from whywrong.maths.solutions import solutions
 from whywrong.maths.statements import is_statement
+from whywrong.maths.tokens import tokenize
 from whywrong.maths.tree import OPAQUE, Node
 from whywrong.questions import Goal, Task
 from whywrong.records import Status, Step, Verdict
@@ -20,6 +22,7 @@ from whywrong.steps.verdicts import CORRECT, Ruling, rule_on
 _NO_ATTEMPT = re.compile(
     r"[-–—?.!/\s]*(?:n/a|idk|dunno|pass|skip(?:ped)?|no idea|not sure|(?:i )?(?:do ?n.?t|do not) know)?[-?.!\s]*", re.I
 )
+_OPPOSITES = ({"yes", "no"}, {"true", "false"})
 _NO_SOLUTION = re.compile(r"\bno (?:real )?(?:solution|root|answer|value)s?\b", re.I)
 _ANY_NUMBER = re.compile(
     r"\b(?:infinite(?:ly)?(?: many)? solutions|all (?:real|values)|any (?:real|value|number))", re.I
@@ -121,7 +124,7 @@ def _candidates(page: Page, final: Node | None) -> Iterator[tuple[Node, bool]]:
     wanted = len(members(right)) if right and not is_statement(right) else 1
     if 1 < wanted <= len(book.results):  # Each share on a line of its own.
         yield Node("list", book.results[-wanted:]), False
-    for reading in other_readings(line.text, read(line.text, book.task.reading)):
+    for reading in other_readings(line.text, read(line.text, book.conventions)):
         piece = reading.pieces[-1]
         if not piece.governed and not {"not", "no"} & {*piece.lead}:
             yield folded(book, piece.tree), reading.doubtful
@@ -142,10 +145,13 @@ def _in_words(task: Task, page: Page) -> Ruling | None:
             return Ruling(Verdict.INCORRECT, "It does have a solution." if none else "Not every number is a solution.")
     if not task.key or task.keys:
         return None
-    key, said = (re.findall(r"[\w/.<>=+-]*\w", text.casefold()) for text in (task.key, ending.text))
-    if key == said:
+    key, said = (
+        [t.text for t in tokenize(text, Chooser(frozenset())) if t.kind != "break"]
+        for text in (task.key.lower(), ending.text.lower())
+    )
+    if key and key == said:
         return CORRECT
-    if {*key, *said} in ({"yes", "no"}, {"true", "false"}):
+    if {*key, *said} in _OPPOSITES or ({*key, *said} <= set("<≤=≥>") and key and said):
         return Ruling(Verdict.INCORRECT, f"The answer should be {task.key}.")
     return Ruling(
         Verdict.UNSURE, f'The key, "{task.key[:80]}", is not maths, and the answer is not word for word the same.'

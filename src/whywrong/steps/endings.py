@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from whywrong.maths.equality import equal
 from whywrong.maths.reading import Piece
 from whywrong.maths.statements import given_values, is_statement, subject
-from whywrong.maths.tree import Node, joined
+from whywrong.maths.tree import OPAQUE, Node, joined
 from whywrong.questions import Goal
 from whywrong.steps.cues import Cues
 from whywrong.steps.links import is_single
@@ -83,6 +83,8 @@ def final_answer(book: Notebook) -> Node | None:
     """What the working ends with, with the solutions of separate cases and letters gathered."""
     final, task = book.final, book.task
     if final is None or not is_statement(final) or not final.symbols or not book.cases or book.declared:
+        return final
+    if final.holds & OPAQUE or book.cases[-1] is book.given:
         return final
     wanted = set(task.unknowns) or (task.keys[0].symbols if task.keys and is_statement(task.keys[0]) else set())
     if len(wanted) > 1 and final.symbols < wanted:

@@ -267,7 +267,7 @@ def _is_part(node: Node) -> bool:
         return all(unsigned(term).op == "percent" for term in node.args)
     value = rational(node)
     return node.op == "percent" or (
-        node.text == "/" and all(map(is_single, node.args)) and value is not None and 0 < value <= 1
+        node.text == "/" and all(map(is_single, node.args)) and value is not None and 0 < value < 1
     )
 
 

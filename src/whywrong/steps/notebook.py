@@ -5,6 +5,7 @@ from enum import Enum, auto
 
 from flint import fmpq
 
+from whywrong.maths.choices import Choice
 from whywrong.maths.tree import Node
 from whywrong.maths.values import Point
 from whywrong.questions import Task
@@ -62,13 +63,15 @@ class Pending:
     points: tuple[Point, ...] = ()
 
 
-@dataclass(slots=True)
+@dataclass
 class Notebook:
     """Every field holds a value that is never changed in place, so a shallow copy can try another reading."""
 
     task: Task
     formal: bool
     """Whether every line should follow from the question or, if there is none, from the first line."""
+    conventions: frozenset[Choice] = frozenset()
+    """How the question leads us to read the working, such as with angles in degrees."""
     step: int = 0
     erred: bool = False
     imaginary: bool = False
@@ -91,6 +94,8 @@ class Notebook:
     """Where the latest chain left the main expression, if it has."""
     detours: tuple[Pending, ...] = ()
 
+    given: Node | None = None
+    """The question's own statement."""
     premises: tuple[Node, ...] = ()
     """Statements that were given or set up, and not derived."""
     facts: tuple[Node, ...] = ()
@@ -112,3 +117,8 @@ class Notebook:
     """Other numbers in the same sentence."""
     results: tuple[Node, ...] = ()
     """What the last few lines came to, for an answer that has several parts."""
+
+    def copy(self) -> "Notebook":
+        twin = object.__new__(Notebook)  # Ten times as fast as copy.copy, and done for every line.
+        twin.__dict__.update(self.__dict__)
+        return twin

@@ -1,13 +1,13 @@
 """One text, judged line by line, each line in whichever plausible reading makes it right."""
 
 import re
-from copy import copy
 from dataclasses import dataclass
 
+from whywrong.maths.choices import Choice
 from whywrong.maths.limits import MathsError, OutOfWork, budget
 from whywrong.maths.reading import Reading, read, readings
 from whywrong.maths.statements import is_statement, relations
-from whywrong.maths.tree import IMAGINARY, VARIABLE, Node, substitute, sym
+from whywrong.maths.tree import IMAGINARY, UNIT, VARIABLE, Node, substitute, sym
 from whywrong.maths.units import without_units
 from whywrong.maths.values import rational
 from whywrong.questions import Goal, Task
@@ -68,26 +68,33 @@ def read_page(task: Task, text: str) -> Page:
 
 
 def _notebook(task: Task, text: str) -> Notebook:
-    formal = task.understood or not task.text
+    asks_for_equation = task.goal is Goal.SOLVE and not task.unknowns
+    formal = (task.understood and not asks_for_equation and not task.given) or not task.text
     book = Notebook(task, formal, names=task.names, letters=task.letters)
+    measured = task.expected or task.answer
+    in_units = measured is not None and measured.holds & UNIT and not measured.holds & VARIABLE
+    book.conventions = task.reading | {Choice.UNIT} if in_units else task.reading
     book.other_arithmetic = not formal and uses_other_arithmetic(f"{task.text} {text}")
     book.amounts = tuple(value for node in task.numbers[:6] if (value := rational(without_units(node))) is not None)
     book.imaginary = any(piece.holds & IMAGINARY for piece in task.pieces)
-    if task.goal is Goal.VALUE and task.understood:
+    if task.goal is Goal.VALUE and formal:
         book.main = task.subject
-    elif task.goal is Goal.SOLVE and task.expected is not None:
+    elif task.given:
+        book.premises = book.facts = task.given
+        book.fact_step = 0
+    elif task.goal is Goal.SOLVE and task.expected is not None and task.unknowns:
         given = without_units(task.expected) if task.expected.op == "rel" else task.expected
         system = given.op == "and" and len(given.symbols) > 1
         book.premises = given.args if system else (given,)
         # An equation that comes with a range is also a fact by itself.
         parts = given.args if system else [rel for rel in relations(given)[:1] if given.op == "and" and rel.text == "="]
-        book.facts, book.cases, book.fact_step = (given, *parts), (given,), 0
+        book.given, book.facts, book.cases, book.fact_step = given, (given, *parts), (given,), 0
     return book
 
 
 def _judged(book: Notebook, line: Line, around: tuple[str, str]) -> tuple[Line, Notebook]:
     """Judge a line in its usual reading or, if that leaves it in doubt, in any that makes it right."""
-    usual = read(line.text, book.task.reading)
+    usual = read(line.text, book.conventions)
     best = _attempt(book, line, usual, around)
     if best[0].finding.status is not Status.WRONG and not best[0].finding.doubt:
         return best
@@ -116,7 +123,7 @@ def other_readings(text: str, usual: Reading) -> list[Reading]:
 
 
 def _attempt(before: Notebook, line: Line, reading: Reading, around: tuple[str, str]) -> tuple[Line, Notebook]:
-    book = copy(before)
+    book = before.copy()
     findings: list[Finding] = []
     claims: list[Claim] = []
     trees = []

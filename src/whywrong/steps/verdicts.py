@@ -163,7 +163,11 @@ def _values_fit(task: Task, key: Node, answer: Node, derived: bool) -> _Fit:
         return _Fit.GOOD
     if is_statement(key) or is_statement(answer):
         return _Fit.NONE
-    if (key.holds | answer.holds) & UNIT and not (key.holds & answer.holds & UNIT):
+    if (
+        (key.holds | answer.holds) & UNIT
+        and not (key.holds & answer.holds & UNIT)
+        and len({p.text for p in walk(key) if p.op == "unit"}) < 2
+    ):
         key, answer = without_units(key), without_units(answer)
         if difference(key, answer) is None:
             return _Fit.GOOD
@@ -299,7 +303,7 @@ def _solutions_fit(task: Task, key: Node, answer: Node) -> _Fit | Ruling:
         if not solved and not result.lost and len(key.symbols) > 1 and key.op == "and":
             return _unfinished("The equations are left unsolved.")
         return _Fit.NONE
-    if not solved or not rels[0].symbols:
+    if (not solved or not rels[0].symbols) and (task.unknowns or task.goal is not Goal.SOLVE):
         return _unfinished(f"It is left unsolved: {' and '.join(names)} is not on its own.")
     return _Fit.GOOD
 

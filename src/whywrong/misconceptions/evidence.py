@@ -1,0 +1,37 @@
+"""An outcome of the search, in a sentence that a teacher can check at a glance."""
+
+from whywrong.maths.tree import Node
+from whywrong.maths.writing import to_text
+from whywrong.misconceptions.search import Outcome
+from whywrong.questions.quantities import is_quantity
+
+
+def evidence_for(outcome: Outcome, written: Node) -> str:
+    first, *others = outcome.changes
+    text = f"It turns {_shown(first.before)} into {_shown(first.after)}"
+    for change in others:
+        name = outcome.search.catalogue[change.id].name
+        second_error = "" if change.id == first.id else f"a second error ({name[0].lower()}{name[1:]}) turns "
+        text += f", and {second_error}{_shown(change.before)} into {_shown(change.after)}"
+    line = to_text(written)
+    return text + (
+        ", as the student wrote." if text.endswith(f" into {line}") else f", which gives the student's {line}."
+    )
+
+
+def _shown(node: Node) -> str:
+    """A part of a line, with each named quantity in words: "mean (3, 5, 10)"."""
+    return to_text(_in_words(node))
+
+
+def _in_words(node: Node) -> Node:
+    args = [_in_words(arg) for arg in node.args]
+    if not is_quantity(node):
+        return node.with_args(args) if args else node
+    words = "".join(f" {letter.lower()}" if letter.isupper() else letter for letter in node.text)
+    first, *rest = map(to_text, args)
+    if words in ("to places", "to figures"):
+        return Node("words", (), f"{first} to {rest[0]} {'d.p.' if words == 'to places' else 's.f.'}")
+    if words.startswith(("as ", "to ", "with ")):
+        return Node("words", (), f"{first} ({' '.join((words, *rest))})")
+    return Node("words", (), f"{words} ({'; '.join((first, *rest))})")
