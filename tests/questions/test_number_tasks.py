@@ -3,7 +3,9 @@
 import pytest
 
 from whywrong import compare, mark
+from whywrong.maths.patterns import read_rewrite
 from whywrong.questions import read_task
+from whywrong.questions.phrases import grammar
 from whywrong.records import Question
 
 KEYS = [
@@ -15,6 +17,8 @@ KEYS = [
     ("Divide 84 by 7", "12"),
     ("What is 84 divided by 7?", "12"),
     ("Share £45 equally between 9", "£5"),
+    ("Write three thousand and five in figures", "3005"),
+    ("Find the distance at 40 mph for 3 hours", "120 miles"),
     ("Treble 14", "42"),
     ("What is the remainder when 47 is divided by 5?", "2"),
     ("What is the value of the digit 7 in 4,725?", "700"),
@@ -44,6 +48,18 @@ KEYS = [
     ("15% of a number is 12. What is the number?", "80"),
     ("3/4 of a number is 18. Find the number.", "24"),
     ("Simplify the ratio 50 cm : 2 m", "1:4"),
+    ("Write 4:10 in the form 1:n", "1:2.5"),
+    ("Write the ratio 9:4 in the form n:1", "2.25:1"),
+    ("Write the ratio of 12 to 30", "2:5"),
+    ("Which is the largest: 0.45, 0.5, 0.125?", "0.5"),
+    ("Which is smaller, -3 or -8?", "-8"),
+    ("How many minutes are there in 3/4 of an hour?", "45 min"),
+    ("How many minutes are in half an hour?", "30 min"),
+    ("Find the number of seconds in a day", "86400 s"),
+    ("Write 3 metres and 7 centimetres in metres", "3.07 m"),
+    ("5 miles ≈ 8 km. Convert 20 miles to km.", "32 km"),
+    ("5 miles ≈ 8 km\n40 km ≈ □ miles", "25 miles"),
+    ("1 1/2 + 2 3/4 = Leave your answer as a mixed number", "4 1/4"),
     ("Share £60 in the ratio 2:3", "£24, £36"),
     ("Share 60 in the ratio 3:2. What is the smaller share?", "24"),
     ("Two numbers are in the ratio 2:7 and differ by 30. Find the larger part.", "42"),
@@ -65,6 +81,17 @@ KEYS = [
     ("The probability of winning is 0.3. How many wins would you expect in 200 games?", "60"),
     ("A bag contains 3 red and 5 blue counters. What is the probability of picking a blue counter?", "5/8"),
 ]
+WRITTEN = [
+    ("Write 3^4 × 3^5 as a single power", "3⁹"),
+    ("Write 4:10 in the form 1:n", "1 : 2.5"),
+    ("What fraction of 40 is 15?", "3/8"),
+    ("Solve x^2 + x - 6 = 0", "x = -3 or x = 2"),
+    ("Solve 3 < 2x + 1 < 9", "1 < x < 4"),
+    ("Solve x > 2 or x > 6", "x > 2"),
+    ("Solve x^2 ≥ 9", "x ≤ -3 or x ≥ 3"),
+    ("Solve (x - 1)^2 ≤ 0", "x = 1"),
+]
+NOT_RIGHT = [("Simplify the ratio 50 cm : 2 m", "25:1"), ("Write 4:10 in the form 1:n", "2:5")]
 WORD_PROBLEMS = [
     "Is 7 more than 5?",
     "12 is how much more than 5?",
@@ -102,6 +129,16 @@ def test_the_key_is_worked_out(question, key):
     assert mark(question, answer=key).verdict == "correct"
 
 
+@pytest.mark.parametrize(("question", "key"), WRITTEN)
+def test_the_key_is_written_as_the_question_wants(question, key):
+    assert mark(question, answer="0").key == key
+
+
+@pytest.mark.parametrize(("question", "answer"), NOT_RIGHT)
+def test_a_near_answer_is_not_accepted(question, answer):
+    assert mark(question, answer=answer).verdict == "incorrect"
+
+
 @pytest.mark.parametrize("question", WORD_PROBLEMS)
 def test_no_key_is_guessed(question):
     assert mark(question, answer="5").key is None
@@ -111,3 +148,9 @@ def test_no_key_is_guessed(question):
 def test_a_story_is_recognised_only_by_its_key(question, key, quantity):
     assert read_task(Question(text=question, key=key)).subject.text == quantity
     assert read_task(Question(text=question, key="1234")).subject is None
+
+
+def test_every_meaning_uses_only_what_its_phrase_finds():
+    for phrase in (*grammar().quantities, *grammar().guesses):
+        names = [part.name for fragment in phrase.fragments for part in fragment if part.name.isupper()]
+        assert read_rewrite(f"phrase({', '.join([*names, 'Z'])}) -> {phrase.meaning}").result

@@ -1,8 +1,8 @@
 """The right answer to a task, and any other value, written as the question would want it."""
 
 from functools import reduce
-from itertools import pairwise
-from math import prod
+from itertools import compress, pairwise
+from math import log, prod
 
 from flint import acb, arb, fmpq
 
@@ -19,6 +19,7 @@ from whywrong.maths.tree import (
     STRUCTURE,
     UNIT,
     Node,
+    add,
     decimal,
     decimal_places,
     div,
@@ -33,6 +34,8 @@ from whywrong.maths.tree import (
 )
 from whywrong.maths.units import UNITS, dimension, without_units
 from whywrong.maths.values import Value, approximately, evaluate, rational
+from whywrong.questions.procedures.algebra import completed_square, rationalised
+from whywrong.questions.procedures.calculus import antiderivative
 from whywrong.questions.tasks import Task
 
 _TEN = number(10)
@@ -41,12 +44,14 @@ _TEN = number(10)
 def written(task: Task, node: Node) -> Node:
     """A value or a statement, worked out and put in the form that the task asks for, as far as we can."""
     try:
+        if node.op == "integral" and len(node.args) == 1 and (found := antiderivative(node)):
+            return add(found, sym("C"))
         node = worked(node)
         if is_statement(node):
             return _solved(task, node)
         if node.op in ("list", "tuple", "set", "matrix"):
             return node.with_args([written(task, member) for member in node.args])
-        return _ratio(node) if node.op == "ratio" else node if node.holds & STRUCTURE else _value(task, node)
+        return _ratio(task, node) if node.op == "ratio" else node if node.holds & STRUCTURE else _value(task, node)
     except MathsError:
         return node
 
@@ -60,6 +65,10 @@ def _value(task: Task, node: Node) -> Node:
         degrees = [unit for unit in _units(node) if unit.text == "°"]
         if degrees and rational(node) is None:
             return Node("qty", (_value(task, without_units(node)), degrees[0]))
+    if task.asks_for(Shape.COMPLETED_SQUARE) and (square := completed_square(node)):
+        return square
+    if task.asks_for(Shape.SINGLE_POWER) and not node.symbols and (single := _single_power(node)):
+        return single
     if node.symbols or node.holds & IMAGINARY:
         return factorised(node) if task.asks_for(Shape.FACTORISED) else simplified(node)
     value = rational(node)
@@ -69,7 +78,8 @@ def _value(task: Task, node: Node) -> Node:
         plain = simplified(node)
         value = rational(plain)
         if value is None:
-            return _surd(plain)
+            surd = _surd(plain)
+            return (surd is plain and rationalised(plain)) or surd
     return _number(task, value)
 
 
@@ -85,6 +95,18 @@ def _units(node: Node) -> list[Node]:
     lengths = [unit for unit in found if unit.op == "unit" and UNITS[unit.text].powers == {"m": 1}]
     rates = [div(a, b) for a in found[:3] for b in found[:3] if a != b]
     return [*found, *(power(unit, number(n)) for unit in lengths[:1] for n in (2, 3)), *rates]
+
+
+def _single_power(node: Node) -> Node | None:
+    """As a power of the smallest base that it is written with."""
+    value = rational(node)
+    bases = [base for part in walk(node) if part.op == "pow" and (base := rational(part.args[0])) and base > 1]
+    if not bases or not value or value < 0:
+        return None
+    base = min(bases)
+    exponent = round((log(int(value.p)) - log(int(value.q))) / (log(int(base.p)) - log(int(base.q))))
+    single = power(number(base), number(exponent))
+    return single if rational(single) == value else None
 
 
 def _recognised(value: Value) -> fmpq:
@@ -131,7 +153,9 @@ def _number(task: Task, value: fmpq) -> Node:
     return decimal(value) if task.asks_for(Shape.DECIMAL) or (short and not in_fractions) else number(value)
 
 
-def _ratio(node: Node) -> Node:
+def _ratio(task: Task, node: Node) -> Node:
+    if task.asks_for(Shape.ONE_TO_N) or task.asks_for(Shape.N_TO_ONE):
+        return node
     values = [value for part in node.args if (value := rational(part)) is not None]
     common = reduce(fmpq.gcd, values, fmpq(0))
     return (
@@ -149,7 +173,8 @@ def _solved(task: Task, statement: Node) -> Node:
     found = solutions(statement)
     if not found.finite:
         return _range(task, statement, names[0]) if len(statement.symbols) == 1 else statement
-    answers = [joined("and", [_equation(task, name, point[name]) for name in names]) for point in found.shared]
+    points = sorted(found.shared, key=lambda point: approximately(acb(point[names[0]]).real))
+    answers = [joined("and", [_equation(task, name, point[name]) for name in names]) for point in points]
     return joined("or", list(dict.fromkeys(answers))) if answers else Node("words", (), "no solution")
 
 
@@ -180,14 +205,21 @@ def _range(task: Task, statement: Node, name: str) -> Node:
     if not edges.finite or not ends or has_pole or any(type(end) is not fmpq for end in ends):
         return statement
 
-    def sign_at(end: fmpq) -> str:
-        return "≤" if holds(statement, {name: end}) else "<"
-
-    letter, first, last = sym(name), ends[0], ends[-1]
-    stretches = [(first - 1, relation(letter, sign_at(first), _number(task, first)))]
-    for low, high in pairwise(ends):
-        sides = _number(task, low), letter, _number(task, high)
-        stretches.append(((low + high) / 2, Node("rel", sides, f"{sign_at(low)} {sign_at(high)}")))
-    stretches.append((last + 1, relation(letter, FLIPPED[sign_at(last)], _number(task, last))))
-    true = [stretch for inside, stretch in stretches if holds(statement, {name: inside})]
-    return joined("or", true) if true else statement
+    # An end that the statement is true on both sides of, and at, is no end at all.
+    probes = [ends[0] - 1, *((low + high) / 2 for low, high in pairwise(ends)), ends[-1] + 1]
+    true = [holds(statement, {name: probe}) for probe in probes]
+    closed = [holds(statement, {name: end}) for end in ends]
+    kept = [i for i in range(len(ends)) if not true[i] == closed[i] == true[i + 1]]
+    if not kept:
+        return statement
+    letter = sym(name)
+    bounds = [(_number(task, ends[i]), "≤" if closed[i] else "<") for i in kept]
+    stretches = [
+        relation(letter, bounds[0][1], bounds[0][0]),
+        *(Node("rel", (low, letter, high), f"{above} {below}") for (low, above), (high, below) in pairwise(bounds)),
+        relation(letter, FLIPPED[bounds[-1][1]], bounds[-1][0]),
+    ]
+    inside = [true[0], *(true[i + 1] for i in kept)]
+    parts = list(compress(stretches, inside))
+    parts += [relation(letter, "=", _number(task, ends[i])) for i in kept if closed[i] and not (true[i] or true[i + 1])]
+    return joined("or", parts) if parts else statement

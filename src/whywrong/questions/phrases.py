@@ -13,15 +13,16 @@ import re
 import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
 from whywrong.maths.choices import Choice
 from whywrong.maths.limits import MathsError
 from whywrong.maths.reading import Piece, Reading, read_tree
-from whywrong.maths.tree import Node, unsigned
+from whywrong.maths.tree import ONE, Node, unsigned
 from whywrong.maths.units import SPELLINGS, unit_of
+from whywrong.questions.procedures.common import compound
 
 Item = str | Node
 """A word or a piece of maths."""
@@ -42,6 +43,8 @@ class Phrase:
     fragments: tuple[tuple[Part, ...], ...]
     needs: tuple[frozenset[str], ...]
     unless: frozenset[str]
+    pieces: int
+    """How many pieces of maths it takes."""
     meaning: str
 
 
@@ -75,7 +78,8 @@ def _phrase(text: str, meaning: str) -> Phrase:
     fragments = tuple(tuple(map(_part, piece.split())) for piece in pieces if not piece.startswith("!"))
     unless = frozenset(word for piece in pieces if piece.startswith("!") for word in piece[1:].split("|"))
     needs = tuple(part.words for fragment in fragments for part in fragment if part.words and not part.optional)
-    return Phrase(fragments, needs, unless, meaning.strip())
+    capitals = sum(part.name.isupper() for fragment in fragments for part in fragment)
+    return Phrase(fragments, needs, unless, capitals, meaning.strip())
 
 
 @cache
@@ -123,7 +127,11 @@ def items_of(text: str, reading: Reading) -> list[Item]:
         items += _words(piece.lead)
         wants_unit = bool(piece.lead) and piece.lead[-1] in ("in", "into", "to", "many", "as")
         unit = _unit(text[piece.start : piece.end]) if wants_unit and piece.tree.size < 10 else None
-        items += [unit] if unit else _maths(piece)
+        previous = items[-1] if items and not piece.lead else ""
+        if isinstance(previous, Node) and (whole := compound(Node("and", (previous, piece.tree)))):
+            items[-1] = whole
+        else:
+            items += [unit] if unit else _maths(piece)
     return items + _words(reading.tail)
 
 
@@ -131,6 +139,8 @@ def _maths(piece: Piece) -> list[Item]:
     tree = piece.tree
     if tree.op == "rel" and tree.text == "=" and tree.args[0].op == "words" and tree.args[0].text:
         return [tree.args[1]]  # "radius = 5"
+    if tree.op == "rel" and tree.text == "=" and tree.args[1].op == "words" and tree.args[1].text:
+        return [tree.args[0], *_words(tree.args[1].text.split())]  # "3 + 4 = Give your answer as ..."
     if tree.op in ("list", "and") and unsigned(tree.args[-1]).text == "…":
         return [tree.with_args(tree.args[:-1])]
     return [tree]
@@ -143,7 +153,11 @@ def _unit(text: str) -> Node | None:
         return None
 
 
-_UNIT_WORDS = re.compile(r"\b(?:in|into|to|many|as) (?:(square|cubic) )?([a-z]+)(?: per ([a-z]+)| (squared|cubed))?")
+_UNIT_WORDS = re.compile(
+    r"\b(?:(?P<one>(?:of|in|half) (?:an?|one))|(?P<many>many|number of)|in|into|to|as)"
+    r" (?:(?P<before>square|cubic) )?(?!half)(?P<name>[a-z]{3,})(?: per (?P<per>[a-z]+)| (?P<after>squared|cubed))?"
+)
+_POWERS = {"square": "^2", "squared": "^2", "cubic": "^3", "cubed": "^3"}
 
 
 def _words(words: Sequence[str]) -> list[Item]:
@@ -153,15 +167,20 @@ def _words(words: Sequence[str]) -> list[Item]:
     text = " ".join(word for word in words if word[0].isalpha()).replace("out of", "over")
     text = known.synonyms.sub(lambda match: known.spellings[int((match.lastgroup or "")[1:])], text)
     for match in _UNIT_WORDS.finditer(text):
-        power = {"square": "^2", "squared": "^2", "cubic": "^3", "cubed": "^3"}.get(match[1] or match[4], "")
-        if (
-            match[2] in SPELLINGS
-            and len(match[2]) > 2
-            and (unit := _unit(match[2] + power + (f"/{match[3]}" if match[3] else "")))
-        ):
-            before, after = text[: match.start()].split(), text[match.end() :].split()
-            return [*_words(before), *(["many"] * match[0].startswith("many")), unit, *_words(after)]
+        if named := _named_unit(match):
+            return [*_words(text[: match.start()].split()), *named, *_words(text[match.end() :].split())]
     return [word for word in text.replace("work over", "work").split() if word not in known.filler]
+
+
+def _named_unit(match: re.Match[str]) -> list[Item]:
+    """The items for "in square metres", "many minutes" or "of an hour"; none where the word is not a unit."""
+    power = _POWERS.get(match["before"] or match["after"], "")
+    unit = match["name"] in SPELLINGS and _unit(match["name"] + power + (f"/{match['per']}" if match["per"] else ""))
+    if not unit:
+        return []
+    if match["one"]:
+        return [*_words(match["one"].split()[:1]), Node("qty", (ONE, unit))]
+    return ["many", unit] if match["many"] else [unit]
 
 
 def find(phrase: Phrase, items: list[Item]) -> Iterator[tuple[dict[str, Node], list[int]]]:
@@ -177,13 +196,22 @@ def _ways(
         yield found, taken
         return
     free = ["" if position in taken else item for position, item in enumerate(items)] if taken else items
-    for start in range(len(items)):
+    for start in _starts(fragments[0][0], free):
         more = dict(found)
         end = _end_of(fragments[0], free, start, more)
         if end > start:
             yield from _ways(fragments[1:], items, more, [*taken, *range(start, end)])
     if all(part.optional for part in fragments[0]):
         yield from _ways(fragments[1:], items, found, taken)
+
+
+def _starts(first: Part, items: list[Item]) -> Sequence[int]:
+    """The positions worth trying for a fragment that opens with this part."""
+    if first.optional or first.name.startswith("*"):
+        return range(len(items))
+    if first.name:
+        return [position for position, item in enumerate(items) if isinstance(item, Node)]
+    return [position for position, item in enumerate(items) if isinstance(item, str) and item in first.words]
 
 
 def _end_of(fragment: Sequence[Part], items: list[Item], start: int, found: dict[str, Item]) -> int:
@@ -210,6 +238,7 @@ def _fits(part: Part, item: Item, found: dict[str, Item]) -> bool:
     return bool(item) and item not in grammar().links and _stem(item) == _stem(str(found.get(part.name, item)))
 
 
+@lru_cache(maxsize=4_096)
 def _stem(word: str) -> str:
     """What "win", "wins" and "winning" share."""
     stem = _ENDING.sub("", word)

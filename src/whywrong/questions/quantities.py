@@ -8,11 +8,12 @@ from whywrong.maths.limits import Undecided
 from whywrong.maths.patterns import Rewrite, apply, read_rewrite
 from whywrong.maths.tree import Node, call
 from whywrong.questions.phrases import Item, Phrase, find, fitting, grammar, replaced
-from whywrong.questions.procedures import PROCEDURES
+from whywrong.questions.procedures import PROCEDURES, is_unit
 
 _MAX_REDUCTIONS = 6
 _MAX_WAYS = 24
 _MAX_GUESSES = 60
+_SPARE_AMOUNTS = 1
 
 
 @cache
@@ -33,7 +34,10 @@ def reduced(items: list[Item]) -> list[Item]:
 def guessed(items: list[Item]) -> Iterator[Node]:
     """The quantities that a story may be asking for. In a guess, Z stands for the list of all its numbers."""
     numbers = Node("list", tuple(item for item in items if isinstance(item, Node) and item.op == "num"))
-    for _, result in islice(_meanings(grammar().guesses, items, Z=numbers), _MAX_GUESSES):
+    amounts = sum(isinstance(item, Node) and not item.symbols and not is_unit(item) for item in items)
+    # A guess that leaves several of the story's numbers unused could give the key only by luck.
+    guesses = [guess for guess in grammar().guesses if not 0 < guess.pieces < amounts - _SPARE_AMOUNTS]
+    for _, result in islice(_meanings(guesses, items, Z=numbers), _MAX_GUESSES):
         yield result
 
 

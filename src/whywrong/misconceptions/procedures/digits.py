@@ -123,3 +123,18 @@ def digit_cancelled(top: Node, bottom: Node) -> Node | None:
     if not shared or not all(node.text.isdigit() and len(node.text) > 1 for node in (top, bottom)):
         return None
     return div(*(numeral(node.text.replace(shared[0], "", 1)) for node in (top, bottom)))
+
+
+@procedure
+def as_spoken(node: Node) -> Node | None:
+    """Each part of its name written in full: three thousand and five as 30005."""
+    whole, part = sides(node)
+    head = whole[: (len(whole) - 1) % 3 + 1] if len(whole) > 3 else whole[0]
+    tail = whole[len(head) :].lstrip("0")
+    return numeral(head.ljust(len(whole), "0") + tail) if tail and len(whole) > 2 and not part else None
+
+
+@procedure
+def one_zero_fewer(node: Node) -> Node | None:
+    """With one of a run of zeros left out."""
+    return numeral(node.text.replace("00", "0", 1)) if node.text.isdigit() and "00" in node.text else None

@@ -6,8 +6,9 @@ from flint import fmpq
 
 from whywrong.maths.tree import Node, decimal, number, unsigned
 from whywrong.maths.units import without_units
+from whywrong.misconceptions.procedures.digits import sides
 from whywrong.questions.procedures import entries, exact, procedure
-from whywrong.questions.procedures.arithmetic import counting_number
+from whywrong.questions.procedures.arithmetic import counting_number, is_fraction
 
 _MAX_FACTORED = 10**9
 
@@ -88,3 +89,38 @@ def other_part(ratio: Node, part: Node) -> Node | None:
     """The part of a ratio that is most easily taken for this one."""
     parts = entries(ratio)
     return parts[parts.index(part) - 1] if part in parts else None
+
+
+@procedure
+def by_decimal_digits(members: Node) -> Node | None:
+    """In order, with the digits after the point read as a whole number."""
+    values = entries(members)
+    if len({len(sides(entry)[1]) for entry in values}) == 1:
+        return None
+    return Node("list", tuple(sorted(values, key=lambda entry: [int(side or 0) for side in sides(entry)])))
+
+
+@procedure
+def by_shortness(members: Node) -> Node | None:
+    """In order, with fewer decimal places taken to be larger."""
+    values = entries(members)
+    if len({len(sides(entry)[1]) for entry in values}) == 1:
+        return None
+    return Node("list", tuple(sorted(values, key=lambda entry: (exact(entry).floor(), -len(sides(entry)[1])))))
+
+
+@procedure
+def by_size(members: Node) -> Node | None:
+    """In order, with minus signs ignored."""
+    values = entries(members)
+    in_order = tuple(sorted(values, key=lambda entry: abs(exact(entry))))
+    return Node("list", in_order) if any(entry.op == "neg" for entry in values) else None
+
+
+@procedure
+def by_part(members: Node, which: Node) -> Node | None:
+    """Fractions in the order of their numerators (1) or their denominators (2)."""
+    values, index = entries(members), counting_number(which, 2) - 1
+    if not all(map(is_fraction, values)) or len({entry.args[index] for entry in values}) == 1:
+        return None
+    return Node("list", tuple(sorted(values, key=lambda entry: exact(entry.args[index]))))

@@ -24,6 +24,11 @@ def is_duration(node: Node) -> bool:
 
 
 @procedure
+def is_speed(node: Node) -> bool:
+    return node.op == "qty" and dict(dimension(node)) == {"m": 1, "s": -1}
+
+
+@procedure
 def minutes_in(node: Node) -> Node:
     """The minutes in a length or a unit of time, or since midnight."""
     if is_clock(node):

@@ -10,12 +10,26 @@ from whywrong.maths.limits import Undecided
 from whywrong.maths.patterns import Procedure
 from whywrong.maths.polynomials import simplified
 from whywrong.maths.rounding import rounded
-from whywrong.maths.tree import STRUCTURE, UNIT, Node, add, bare, decimal, decimal_places, div, mul, number, unsigned
+from whywrong.maths.tree import (
+    STRUCTURE,
+    TWO,
+    UNIT,
+    Node,
+    add,
+    bare,
+    decimal,
+    decimal_places,
+    div,
+    mul,
+    number,
+    unsigned,
+)
 from whywrong.maths.units import dimension, unit_of, without_units
 from whywrong.maths.values import approximately, evaluate, rational
 from whywrong.questions.names import Names
 
 PROCEDURES: dict[str, Procedure] = {}
+_LISTS = ("list", "and", "or")
 _Function = TypeVar("_Function", bound=Procedure)
 
 
@@ -37,8 +51,8 @@ def exact(node: Node) -> fmpq:
 def entries(node: Node) -> list[Node]:
     """The members of a list, a ratio or a point."""
     node = bare(node)
-    if node.op in ("list", "and"):
-        return [entry for member in node.args for entry in (member.args if member.op == "and" else (member,))]
+    if node.op in _LISTS:
+        return [entry for member in node.args for entry in (member.args if member.op in _LISTS[1:] else (member,))]
     if node.op not in ("ratio", "tuple", "set"):
         raise Undecided("it is not a list")
     return list(node.args)
@@ -78,6 +92,17 @@ def is_unit(node: Node) -> bool:
 def is_list(node: Node) -> bool:
     """Of three or more numbers or amounts."""
     return node.op in ("list", "and") and len(entries(node)) > 2 and all(map(is_plain, entries(node)))
+
+
+@procedure
+def are_numbers(node: Node) -> bool:
+    """A list, or a choice, of single numbers."""
+    return node.op in _LISTS and all(is_number(entry) or is_percent(entry) for entry in entries(node))
+
+
+@procedure
+def has_unit(node: Node) -> bool:
+    return unit_of(node) is not None
 
 
 @procedure
@@ -151,7 +176,7 @@ def sorted_(members: Node) -> Node:
 def middle(members: Node) -> Node:
     values = entries(members)
     half = len(values) // 2
-    return values[half] if len(values) % 2 else div(add(values[half - 1], values[half]), number(2))
+    return values[half] if len(values) % 2 else Node("div", (add(*values[half - 1 : half + 1]), TWO), "÷")
 
 
 @procedure
@@ -193,6 +218,36 @@ def in_unit(quantity: Node, unit: Node) -> Node | None:
     ratio = div(quantity, unit)
     size = rational(ratio)
     return Node("qty", (simplified(ratio) if size is None else decimal(size), unit))
+
+
+@procedure
+def compound(amounts: Node) -> Node | None:
+    """ "2 hours and 40 minutes" as one amount."""
+    if amounts.op != "and" or len(amounts.args) != 2 or any(part.op != "qty" for part in amounts.args):
+        return None
+    large, small = amounts.args
+    if large.args[1] == small.args[1] or not is_whole(large.args[0]) or dimension(large) != dimension(small):
+        return None
+    fraction = rational(div(small, large.args[1]))
+    is_smaller_unit = (rational(div(small.args[1], large.args[1])) or 1) < 1
+    return Node("add", amounts.args, "compound") if is_smaller_unit and fraction and fraction < 1 else None
+
+
+@procedure
+def with_unit(size: Node, quantity: Node) -> Node | None:
+    """So many of the unit that the quantity is in."""
+    unit = unit_of(quantity)
+    return unit and Node("qty", (size, unit))
+
+
+@procedure
+def left_side(statement: Node) -> Node | None:
+    return statement.args[0] if statement.op == "rel" and statement.text in ("=", "≈") else None
+
+
+@procedure
+def right_side(statement: Node) -> Node | None:
+    return statement.args[1] if left_side(statement) else None
 
 
 @procedure

@@ -2,7 +2,8 @@
 
 from itertools import combinations, permutations
 
-from whywrong.maths.tree import Node, call
+from whywrong.maths.tree import UNIT, Node, call, number
+from whywrong.maths.units import dimension, unit_of
 from whywrong.questions.procedures.clock import is_clock
 from whywrong.questions.procedures.common import exact, procedure, total, value
 
@@ -15,8 +16,29 @@ def is_ratio(node: Node) -> bool:
 
 
 @procedure
-def is_one_to_n(node: Node) -> bool:
+def is_one_to_letter(node: Node) -> bool:
     return node.op == "ratio" and len(node.args) == 2 and node.args[0].text == "1" and node.args[1].op == "sym"
+
+
+@procedure
+def in_one_unit(ratio: Node) -> Node | None:
+    """A ratio of amounts of one kind, as a ratio of numbers."""
+    if ratio.op != "ratio" or not all(part.holds & UNIT for part in ratio.args):
+        return None
+    if len(set(map(dimension, ratio.args))) > 1:
+        return None
+    return ratio.with_args([value(number(exact(part))) for part in ratio.args])
+
+
+@procedure
+def stated_rate(fact: Node, amount: Node, unit: Node) -> Node | None:
+    """A conversion by a fact that the question gives, such as `5 miles ≈ 8 km`."""
+    if fact.op != "rel" or fact.text not in ("=", "≈") or fact.symbols:
+        return None
+    for old, new in permutations(fact.args):
+        if unit_of(old) and unit_of(old) == unit_of(amount) and unit_of(new) == (unit_of(unit) or unit):
+            return call("inProportion", old, new, amount)
+    return None
 
 
 @procedure
