@@ -9,7 +9,7 @@ from whywrong.misconceptions import Catalogue, Explanation, explain
 from whywrong.misconceptions.sayings import weighed_by_words
 from whywrong.misconceptions.stopping import stops_early
 from whywrong.questions import Task
-from whywrong.records import Diagnosis, Kind, Response, Source, Verdict
+from whywrong.records import Diagnosis, Kind, Response, Source, Status, Verdict
 from whywrong.steps import Checked
 
 ASSERT_AT = 0.6
@@ -38,7 +38,8 @@ def explanations(
             break
     ruling = checked.ruling
     if not checked.faults and checked.answer is not None:
-        if early := stops_early(task, checked.answer, ruling.reason if ruling.right_value else None):
+        shown_valid = checked.answer is checked.ending and checked.steps[-1].status is Status.VALID
+        if early := stops_early(task, checked.answer, ruling.reason if ruling.right_value else None, shown_valid):
             found[early.id] = early
     said, lines = f"{response.working}\n{response.answer}", [before for before, _, _ in steps]
     heard = weighed_by_words(list(found.values()), said, task, lines, catalogue)
@@ -55,7 +56,11 @@ def _steps_to_explain(task: Task, checked: Checked) -> Iterator[tuple[Node, Node
         return  # A misread story, or algebra that was right until here, has no other explanation.
     if checked.ruling.verdict is not Verdict.INCORRECT or asked is None or answer is None or len(checked.faults) > 1:
         return
-    if answer.op == "rel" and "=" in answer.text and (len(answer.args) > 2 or not is_statement(task.expected or asked)):
+    if (
+        answer.op == "rel"
+        and "=" in answer.text
+        and (not answer.symbols or len(answer.args) > 2 or not is_statement(task.expected or asked))
+    ):
         answer = answer.args[-1]
     if not fault or (fault.before, fault.after) != (asked, answer):
         yield asked, answer, _END_TO_END if fault else 1.0
@@ -86,7 +91,9 @@ def ranked(found: list[Explanation]) -> list[Diagnosis]:
 
 
 def sound(checked: Checked) -> Diagnosis:
-    unchecked = any(step.status != "valid" and lines for step, lines in zip(checked.steps, checked.lines, strict=True))
+    unchecked = any(
+        step.status is not Status.VALID and lines for step, lines in zip(checked.steps, checked.lines, strict=True)
+    )
     evidence = "The answer is right" + (", and no step that we could check is wrong." if checked.steps else ".")
     return Diagnosis(
         "sound", "Sound work", Kind.SOUND, 0.9 if unchecked or not checked.steps else 0.99, Source.RULE, evidence

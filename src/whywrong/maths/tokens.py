@@ -36,6 +36,7 @@ _TOKEN = re.compile(
         (?:(?:[.,]|\{{,\}}|,\\!\ ?)[0-9]+)*)(?P<suffix>[eE][+-]?[0-9]+(?![\w.^(])|\.\.\.+|…|\\[lc]?dots)?
    |(?P<leibniz>(?:\\[dt]?frac\{{\s*|(?<![A-Za-z])){_D}(?P<order>{_ORDER})?\ ?(?P<of>[A-Za-z])?\s*
         (?P<rule>/|\}}\s*\{{)\s*{_D}(?P<by>[a-zθ])(?![a-z]){_ORDER}?(?(rule)\s*\}}?))
+   |(?P<measure>(?P<extent>square|cubic|sq\.?|cu\.?|per)\ (?:\\,\ )?(?P<unit>[a-z]+)\b)
    |(?P<letters>[A-Za-zÀ-ÖØ-öø-ɏµ]+(?:['’](?:s|t|m|d|ve|re|ll)\b)?)
    |(?P<degree>(?:\^\s*(?:\\circ|\{{\s*\\circ\s*\}})|[°º])(?:\ ?(?:\\(?:mathrm|text)\{{)?(?P<scale>[CF])\b\}}?)?)
    |(?P<bold_number>\\(?:mathbf|boldsymbol)\{{[0-9][0-9 .,]*\}})
@@ -230,6 +231,8 @@ class _Lexer:
             self.emit(
                 "const", "ℝ" if "R" in text and "^" not in text else re.sub(r"mathbb|[\\{} ]", "", text), start, end
             )
+        elif match["measure"]:
+            self.measure(match["extent"], match["unit"], start, end)
         elif match["accent"]:
             mark = {"hat": "\u0302", "overrightarrow": "\u20d7"}.get(match["accent"], "\u0304")
             self.emit("sym", (match["under"] or text[-1]) + mark, start, end)
@@ -237,6 +240,20 @@ class _Lexer:
             self.emit("sym", ("△" if "△" in text or "tri" in text else "∠") + match["corners"], start, end)
         elif match["blank"]:
             self.emit("sym", known.BOX, start, end)
+
+    def measure(self, extent: str, name: str, start: int, end: int) -> None:
+        """Reads "square metres" and "per hour" as parts of a unit, after an amount; elsewhere they are words."""
+        unit, previous = SPELLINGS.get(name), self.previous()
+        if unit and extent == "per" and previous == "unit":
+            self.emit("/", "/", start, start)
+            self.emit("unit", unit, start, end)
+        elif unit and extent != "per" and previous in ("num", "sym", "}"):
+            self.emit("unit", unit, start, end)
+            self.emit_all(["^", "2" if extent[0] == "s" else "3"], end, end)
+        else:
+            self.emit("word", extent.rstrip("."), start, start + len(extent))
+            self.gap = 1
+            self.letters(name, end - len(name), end)
 
     def environment(self, side: str, name: str, start: int, end: int) -> None:
         if side == "end":

@@ -71,8 +71,8 @@ def _notebook(task: Task, text: str) -> Notebook:
     asks_for_equation = task.goal is Goal.SOLVE and not task.unknowns
     formal = (task.understood and not asks_for_equation and not task.given) or not task.text
     book = Notebook(task, formal, names=task.names, letters=task.letters)
-    measured = task.expected or task.answer
-    in_units = measured is not None and measured.holds & UNIT and not measured.holds & VARIABLE
+    answers = (task.expected,) if task.expected else task.keys
+    in_units = any(answer.holds & UNIT and not answer.holds & VARIABLE for answer in answers)
     book.conventions = task.reading | {Choice.UNIT} if in_units else task.reading
     book.other_arithmetic = not formal and uses_other_arithmetic(f"{task.text} {text}")
     book.amounts = tuple(value for node in task.numbers[:6] if (value := rational(without_units(node))) is not None)

@@ -2,7 +2,10 @@
 
 from contextlib import suppress
 
+from flint import fmpq
+
 from whywrong.maths.limits import MathsError
+from whywrong.maths.solutions import solutions
 from whywrong.maths.statements import as_statement, holds, is_statement
 from whywrong.maths.tree import OPAQUE, Node, joined, walk
 from whywrong.maths.units import without_units
@@ -60,11 +63,20 @@ def _solves_question(book: Notebook, point: Point) -> bool:
 def _unsupported(book: Notebook, final: Node) -> Pending | None:
     """A wrong answer to an equation that no earlier check covered: a bare value, or an equation for an inequality."""
     asked = book.task.expected
-    if asked is None or not book.formal or (is_statement(final) and not final.symbols):
+    if asked is None or not book.formal:
         return None
+    if final.op == "rel" and not final.symbols:
+        final = final.args[-1]
+        parts = [part for part in walk(asked) if part.symbols and not is_statement(part)]
+        if any(rational(part, point) == rational(final) for point in _exact_solutions(asked) for part in parts):
+            return None  # 19 - 4 = 15 is true of 3x, and as far as the work got.
     before = next((fact for fact in reversed(book.facts) if is_equation(fact) == is_equation(asked)), asked)
     finding = wrong(f"{to_text(final)} does not follow from {to_text(before)}", before, final)
     return Pending(Risk.DEPARTS, book.final_step, finding)
+
+
+def _exact_solutions(statement: Node) -> list[Point]:
+    return [point for point in solutions(statement).shared if all(type(v) is fmpq for v in point.values())]
 
 
 def _departure(book: Notebook, final: Node, apart: bool) -> Pending | None:

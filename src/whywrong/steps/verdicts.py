@@ -63,6 +63,8 @@ class _Fit(IntEnum):
 
 def rule_on(task: Task, answer: Node) -> Ruling:
     """Raises MathsError where the answer can't be compared with the key."""
+    if answer in task.keys:
+        return CORRECT
     ours = task.expected if task.expected is not None and (not task.keys or task.agrees) else None
     keys = [ours, *task.also] if ours is not None else list(task.keys)
     if not keys:
@@ -270,7 +272,7 @@ def _solutions_fit(task: Task, key: Node, answer: Node) -> _Fit | Ruling:
         if answer.op in ("interval", "union") or (answer.op == "tuple" and len(names) == 1):
             return _Fit.GOOD if difference(key, answer) is None else _Fit.NONE
         answer = _named(names, answer)
-    elif len(names) == 1 == len(answer.symbols) and answer.symbols.isdisjoint(task.letters):
+    elif len(names) == 1 == len(answer.symbols) and _is_own_letter(task, names[0], *answer.symbols):
         answer = substitute(answer, dict.fromkeys(answer.symbols, sym(names[0])))
     statement = as_statement(answer)
     if not statement.symbols.issubset(key.symbols):
@@ -306,6 +308,11 @@ def _solutions_fit(task: Task, key: Node, answer: Node) -> _Fit | Ruling:
     if (not solved or not rels[0].symbols) and (task.unknowns or task.goal is not Goal.SOLVE):
         return _unfinished(f"It is left unsolved: {' and '.join(names)} is not on its own.")
     return _Fit.GOOD
+
+
+def _is_own_letter(task: Task, wanted: str, used: str) -> bool:
+    """Whether the student merely chose another name for the unknown. The line x = 3 is not the line y = 3."""
+    return used not in task.letters and (bool(task.unknowns) or {wanted, used} != {"x", "y"})
 
 
 def _named(names: tuple[str, ...], values: Node) -> Node:
