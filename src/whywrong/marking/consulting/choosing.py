@@ -10,7 +10,7 @@ from whywrong.marking.consulting.voting import agreed, left_open
 from whywrong.models.llm import LanguageModel, Undecided, anonymiser
 from whywrong.records import Diagnosis, Kind, Marking, Response, Source, Status
 
-SHORTLIST = 10
+_SHORTLIST = 10
 """How many candidates the model may choose among."""
 _NONE_OF_THESE = 0
 
@@ -21,7 +21,7 @@ class Choice(Evidence):
 
 
 def start_choosing(model: LanguageModel, response: Response, marking: Marking) -> Callable[[], Marking] | None:
-    shortlist = [c for c in marking.candidates if c.kind in (Kind.MISCONCEPTION, Kind.SLIP)][:SHORTLIST]
+    shortlist = [c for c in marking.candidates if c.kind in (Kind.MISCONCEPTION, Kind.SLIP)][:_SHORTLIST]
     if marking.diagnosis or not any(candidate.kind is Kind.MISCONCEPTION for candidate in shortlist):
         return None
     material, anonymous = Material(response, marking), anonymiser(response)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from whywrong.grading import Decision, Judge, Referral, without_marks
+from whywrong.grading import Decision, Referral, without_marks
 from whywrong.marking.consulting.material import Material
 from whywrong.marking.consulting.verifying import Evidence, objection_to, sentence
 from whywrong.marking.consulting.voting import agreed, only
@@ -26,17 +26,8 @@ class ItemJudgements:
     judgements: tuple[ItemJudgement, ...]
 
 
-def rubric_judge(model: LanguageModel) -> Judge:
-    """A judge that is given the proved facts, and held to its quotes and claims."""
-    return lambda referral: start_judging(model, referral)()
-
-
-def bare_judge(model: LanguageModel) -> Judge:
-    """The baseline for benchmarks: it is shown no exact facts, and is taken at its word."""
-    return lambda referral: start_judging(model, referral, bare=True)()
-
-
 def start_judging(model: LanguageModel, referral: Referral, bare: bool = False) -> Callable[[], Decisions]:
+    """A `bare` model, the baseline for benchmarks, is shown no exact facts and is taken at its word."""
     material = Material(referral.response, referral.marking)
     lines = material.lines
     if not bare and (not lines or referral.response.doubt or orders_in(referral.response)):

@@ -53,7 +53,8 @@ class Material:
                 if step.status is not Status.UNCHECKED and step.source is Source.RULE
             }
         }
-        if marking.source is Source.RULE and marking.verdict in (Verdict.CORRECT, Verdict.INCORRECT):
+        sound_key = marking.source is Source.RULE and not marking.key_doubt
+        if sound_key and marking.verdict in (Verdict.CORRECT, Verdict.INCORRECT):
             facts["proved_final_answer"] = anonymous(f"{marking.verdict}. {marking.reason or ''}".strip())
         return facts
 

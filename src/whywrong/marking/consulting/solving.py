@@ -96,7 +96,9 @@ def _fault_in(working: str, task: Task) -> Undecided | None:
     for step, trees in zip(checked.steps, checked.lines, strict=True):
         if step.status is Status.WRONG:
             return unverified(f"its line {step.text} is wrong")
-        if step.status is Status.UNCHECKED and any(tree.op == "rel" and not tree.symbols for tree in trees):
+        # On its own, so that the question's amounts can't excuse it as shorthand.
+        is_sum = any(tree.op == "rel" and not tree.symbols for tree in trees)
+        if is_sum and any(alone.status is not Status.VALID for alone in check(Task(), step.text).steps):
             return unverified(f"its line {step.text} can't be checked")
     proved = [step for step in checked.steps if step.status is Status.VALID]
     if not proved:
