@@ -19,7 +19,7 @@ def test_our_own_result_puts_a_key_in_doubt():
         assert "check the key" in marking.reason.lower()
         assert marking.diagnosis is None or marking.diagnosis.kind is not Kind.MISCONCEPTION
     assert answered[2].candidates[0].id == "fraction-add-across"
-    assert not blank.needs_review
+    assert (blank.needs_review, blank.key_doubt) == (False, None)
 
 
 def test_one_response_is_enough_for_that():

@@ -66,6 +66,7 @@ def test_an_id_with_no_rules_has_none():
         ("Solve x^2 - 7x + 12 = 0", r"Solve x\^2 - \d+x \+ \d+ = 0", r"x = \d+ or x = \d+"),
         ("Work out 2/7 + 3/7", r"Work out \d/(\d+) \+ \d/\1", r"\d+/\d+"),
         ("Round 3.047 to 2 decimal places", r"Round \d\.0\d\d to 2 decimal places", r"\d\.\d\d"),
+        ("What is the 5th multiple of 14?", r"What is the (2nd|3rd|[4-9]th) multiple of \d+\?", r"\d+"),
         ("Simplify a⁵ × a³", r"Simplify a[²-⁹] × a[²-⁹]", r"a\D+"),
         ("Work out 4,500 - 1,200", r"Work out \d,\d00 - \d,\d00", r"\d+00"),
     ],

@@ -23,18 +23,14 @@ class KeyDoubt:
 
 
 def key_doubt(responses: Sequence[Response], markings: Sequence[Marking], rows: Sequence[int]) -> KeyDoubt | None:
-    """Why the key of the question in these rows may be wrong, if it may."""
-    if not any(markings[row].key for row in rows):
-        return None
+    """Why the key of the question in these rows may be wrong: as the first pass found, or from the class."""
+    if reason := next(filter(None, (markings[row].key_doubt for row in rows)), None):
+        return KeyDoubt(reason)
     question = responses[rows[0]].question
-    if not question.key.strip() and not question.solution.strip():
+    if len(rows) < _FEWEST_STUDENTS or not (question.key.strip() or question.solution.strip()):
         return None
     task = read_task(question)
-    if reason := our_doubt(task):
-        return KeyDoubt(reason)
-    if task.agrees or len(rows) < _FEWEST_STUDENTS:
-        return None
-    return _from_the_class(task, responses, markings, rows)
+    return None if task.agrees else _from_the_class(task, responses, markings, rows)
 
 
 def our_doubt(task: Task) -> str | None:
@@ -80,7 +76,7 @@ def _disagreement(task: Task, answer: GivenAnswer, answering: int, on_the_key: i
 def doubted(marking: Marking, doubt: KeyDoubt, row: int) -> Marking:
     """The marking sent for review, with no blame that rests on the key. Its verdict is still that of the key."""
     if marking.verdict is Verdict.BLANK:
-        return marking
+        return replace(marking, key_doubt=None)
     marking = replace(marking, key_doubt=doubt.reason, needs_review=True)
     if marking.verdict in (Verdict.CORRECT, Verdict.INCORRECT):
         marking = replace(marking, reason=f"{marking.reason or 'It matches the key.'} Check the key. {doubt.reason}")

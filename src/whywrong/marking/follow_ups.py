@@ -1,7 +1,7 @@
 """A fresh question that tells one misconception from the right method and from its rivals."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from random import Random
 
@@ -148,11 +148,13 @@ def _spellings(task: Task, line: Node, only_form: bool) -> list[str]:
     try:
         with budget():
             line = defined(line)
-            finished = written(task, line)
-            spellings = [line] if only_form else [*_uncancelled(task, line), finished]
+            # Rounding a wrongly rounded number as the question asks would mend it.
+            finished = written(task, line), written(replace(task, accuracy=None), line)
+            spellings = [line] if only_form else [*_uncancelled(task, line), *finished]
     except (MathsError, OutOfWork):
         return []
-    return [text for text in dict.fromkeys(map(to_text, spellings)) if len(text) <= _LONGEST_OPTION]
+    texts = dict.fromkeys(to_text(spelling) for spelling in spellings if spelling != task.answer)
+    return [text for text in texts if len(text) <= _LONGEST_OPTION]
 
 
 def _uncancelled(task: Task, line: Node) -> list[Node]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from math import gcd
 from random import Random
 
@@ -21,19 +22,23 @@ _POWER = re.compile(r"\^[({]?$")
 _NAMES_AN_ACCURACY = re.compile(r"\s*(?:decimal|d\.?p|sig|s\.?f)", re.IGNORECASE)
 _LANDMARK = re.compile(r"0|10*|0\.0*1|180|360")
 _WANTS_POWERS = re.compile(r"√|∛|sqrt|root|log|factori[sz]e|\^[({]|²|\^2", re.IGNORECASE)
+_ORDINAL = re.compile(r"([0-9]+)(?:st|nd|rd|th)\b")
 _LETTER = re.compile(r"(?:(?<![A-Za-z\\])|(?<=\bd))[xt](?![A-Za-z])")
 _LONGEST = 400
 _LONGEST_KEY = 60
 _WORK = 10_000
+_SLOW = 10
 _MOST_DIGITS = 12
 
 
 def variants(text: str, chance: Random, tries: int) -> Iterator[Task]:
     """Different questions like this one, each with a key that we can work out. The best tend to come first."""
     original = read_task(Question(text=text))
-    model = _simple_key(original)
-    if model is None:
+    tries = _affordable(original, tries)
+    # A key that only repeats the question is one that we could not put in the form asked for.
+    if not tries or original.answer is None or (original.answer.symbols and original.answer in original.pieces):
         return
+    model = to_text(original.answer)
     same_key, short_key = [], []
     for task in _drawn(original, chance, tries):
         key = to_text(task.answer) if task.answer else ""
@@ -46,20 +51,20 @@ def variants(text: str, chance: Random, tries: int) -> Iterator[Task]:
     # A student could remember the key, but some questions, such as a zeroth power, can have no other.
     yield from same_key
     yield from short_key
-    if "y" not in text and (relettered := _LETTER.sub("y", text)) != text:
+    letter = "t" if "y" in original.letters else "y"
+    if letter not in original.letters and (relettered := _LETTER.sub(letter, text)) != text:
         yield read_task(Question(text=relettered))
 
 
-def _simple_key(task: Task) -> str | None:
-    """Its key, where that is exact, short and quick to find: each of hundreds of variants must be worked out too."""
+def _affordable(task: Task, tries: int) -> int:
+    """Each variant must be worked out, so a slow question gets fewer. So does an inexact key, which any will match."""
     if not task.understood or task.expected is None or len(task.text) > _LONGEST:
-        return None
-    try:
-        with budget(_WORK):
+        return 0
+    for cost in (1, _SLOW):
+        with suppress(OutOfWork), budget(_WORK * cost):
             key = to_text(written(task, task.expected))
-    except OutOfWork:
-        return None
-    return key if len(key) <= _LONGEST_KEY and "≈" not in key else None
+            return 0 if len(key) > _LONGEST_KEY else tries // (_SLOW if "≈" in key else cost)
+    return 0
 
 
 def _drawn(original: Task, chance: Random, tries: int) -> Iterator[Task]:
@@ -96,7 +101,13 @@ def _varied(text: str, chance: Random, share: float) -> str:
         new = chosen[numeral, is_power]
         return new.translate(_RAISED) if raised else f"{int(new):,}" if "," in match[0] else new
 
-    return _NUMERAL.sub(replacement, text)
+    return _ORDINAL.sub(_ordinal, _NUMERAL.sub(replacement, text))
+
+
+def _ordinal(match: re.Match[str]) -> str:
+    digits = match[1]
+    ending = "th" if digits[-2:-1] == "1" else {"1": "st", "2": "nd", "3": "rd"}.get(digits[-1], "th")
+    return digits + ending
 
 
 def _like(numeral: str, chance: Random, degrees: tuple[int, ...]) -> str:
@@ -137,10 +148,11 @@ def _signs(answer: str) -> set[str]:
 
 
 def _fractions(pieces: tuple[Node, ...]) -> list[tuple[bool, bool, bool]]:
-    """For each fraction: whether it is proper, in its lowest terms, and a whole number in disguise."""
+    """For each fraction or ratio: whether it is proper, in its lowest terms, and a whole number in disguise."""
     kinds = []
     for node in (node for piece in pieces for node in walk(piece)):
-        if node.op == "div" and node.text == "/" and all(arg.op == "num" and arg.text.isdigit() for arg in node.args):
+        is_pair = (node.op, node.text) == ("div", "/") or (node.op == "ratio" and len(node.args) == 2)
+        if is_pair and all(arg.op == "num" and arg.text.isdigit() for arg in node.args):
             top, bottom = (int(arg.text) for arg in node.args)
             kinds.append((top < bottom, gcd(top, bottom) == 1, gcd(top, bottom) == bottom))
     return kinds
