@@ -1,7 +1,6 @@
 """The ways that a pattern fits a tree. docs/rules.md describes the notation."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import combinations, permutations
 
 from whywrong.maths.statements import FLIPPED
@@ -26,12 +25,7 @@ def matches(pattern: Node, node: Node, loose: bool = False) -> list[Match]:
     """A loose match ignores which numbers and letters are where, so it depends on the shape of the tree alone."""
     if pattern.op not in (node.op, "sym") and (pattern.op, node.op) != ("neg", "sub"):
         return []
-    return _matches(pattern, node, _LOOSE if loose else _STRICT)
-
-
-# Many rules share a pattern, and are tried on the same node one after another.
-@lru_cache(maxsize=256)
-def _matches(pattern: Node, node: Node, matcher: "_Matcher") -> list[Match]:
+    matcher = _LOOSE if loose else _STRICT
     if pattern.op != "add":
         return [(bindings, (), ()) for bindings in matcher.match(pattern, node, {})]
     terms, count = node.args[:_MAX_TERMS], len(pattern.args)
@@ -92,10 +86,10 @@ class _Matcher:
                 return []
         elif name[0].islower() and (bare(node.args[0]) if node.op == "neg" else node).op != "num":
             return []
-        if self.loose:
-            return [bindings]
         known = bindings.get(name)
-        return [{**bindings, name: node}] if known is None else [bindings] if known == node else []
+        if known is None:
+            return [{**bindings, name: node}]
+        return [bindings] if self.loose or known == node else []
 
     def each(self, patterns: Sequence[Node], nodes: Sequence[Node], bindings: Bindings) -> list[Bindings]:
         found = [bindings]

@@ -3,16 +3,22 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, islice
 
-from whywrong.maths.patterns import Rewrite, apply, matches, read_rewrite
+from whywrong.maths.matching import matches
+from whywrong.maths.patterns import Rewrite, could_apply, read_rewrite, results
 from whywrong.maths.tree import Node
 from whywrong.misconceptions.procedures import PROCEDURES
 from whywrong.misconceptions.procedures.substitution import SEALED
 from whywrong.questions.phrases import grammar
 
 _MAX_RESULTS = 4
-_SHAPE_DEPTH = 7
+_MAX_SHAPES = 20_000
+_TESTS_OF_SHAPE = {
+    name: PROCEDURES[name]
+    for name in ("hasLetter", "isMatrix", "isMonomial", "isNumber", "isPercent", "isPlain", "isTerm")
+}
+"""Conditions that give the same answer for every tree of one shape."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,35 +31,50 @@ class Change:
     """The part that it changed, before and after."""
 
 
+_Group = tuple[Node, list[tuple[str, Rewrite]]]
+"""A pattern, and the rules that share it."""
+
+
 class Rulebook:
     def __init__(self, rules: Iterable[tuple[str, str]]) -> None:
         self._unread: dict[str, list[tuple[str, str]]] = {}
         for id, text in rules:
             self._unread.setdefault(_function_of(text), []).append((id, text))
-        self._rewrites = lru_cache(maxsize=None)(self._read)
-        self._by_shape: dict[object, list[tuple[str, Rewrite]]] = {}
+        self._groups = lru_cache(maxsize=None)(self._read)
+        self._by_shape: dict[object, list[_Group]] = {}
         self._at = lru_cache(maxsize=4_096)(self._changes_at)
 
-    def _read(self, function: str) -> list[tuple[str, Rewrite]]:
+    def _read(self, function: str) -> list[_Group]:
         """The rules about one named function, or all the others. They are read on first use, for a quick start."""
-        return [(id, read_rewrite(text)) for id, text in self._unread.get(function, ())]
+        groups: dict[Node, list[tuple[str, Rewrite]]] = {}
+        for id, text in self._unread.get(function, ()):
+            rewrite = read_rewrite(text)
+            groups.setdefault(rewrite.pattern, []).append((id, rewrite))
+        return list(groups.items())
 
-    def _changes_at(self, node: Node) -> tuple[Change, ...]:
-        shape = _shape(node, _SHAPE_DEPTH)
+    def _fitting(self, node: Node) -> list[_Group]:
+        """The rules that could apply to a tree of this shape."""
+        shape = _shape(node)
         fitting = self._by_shape.get(shape)
         if fitting is None:
-            named = self._rewrites(node.text) if node.op == "call" else []
-            fitting = [rule for rule in (*named, *self._rewrites("")) if matches(rule[1].pattern, node, loose=True)]
-            if len(self._by_shape) > 20_000:
+            fitting = []
+            for pattern, rules in (*(self._groups(node.text) if node.op == "call" else ()), *self._groups("")):
+                ways = matches(pattern, node, loose=True)
+                if ways and (possible := [rule for rule in rules if could_apply(rule[1], ways, _TESTS_OF_SHAPE)]):
+                    fitting.append((pattern, possible))
+            if len(self._by_shape) > _MAX_SHAPES:
                 self._by_shape.clear()
             self._by_shape[shape] = fitting
+        return fitting
+
+    def _changes_at(self, node: Node) -> tuple[Change, ...]:
         found = []
-        for id, rewrite in fitting:
-            for count, result in enumerate(apply(rewrite, node, PROCEDURES), 1):
-                if result != node:
-                    found.append(Change(id, node, result))
-                if count == _MAX_RESULTS:
-                    break
+        for pattern, rules in self._fitting(node):
+            if ways := matches(pattern, node):
+                for id, rewrite in rules:
+                    for result in islice(results(rewrite, ways, PROCEDURES), _MAX_RESULTS):
+                        if result != node:
+                            found.append(Change(id, node, result))
         return tuple(found)
 
     def changes(self, node: Node) -> Iterator[tuple[Change, Node]]:
@@ -75,8 +96,8 @@ def _function_of(rule: str) -> str:
     return name if name in grammar().definitions and -1 not in depths[:-1] else ""
 
 
-def _shape(node: Node, depth: int) -> object:
+def _shape(node: Node) -> object:
     """All that a loose match can see of a tree."""
-    if not node.args or not depth:
-        return node.op if node.op in ("num", "sym") else (node.op, node.text, node.holds)
-    return (node.op, node.text, *[_shape(arg, depth - 1) for arg in node.args])
+    if not node.args:
+        return node.op if node.op in ("num", "sym") else (node.op, node.text)
+    return (node.op, node.text, *map(_shape, node.args))

@@ -1,13 +1,15 @@
 """The missing part of an identity, such as the b of `x² + 6x ≡ (x + b)² - 9` or the box in `3(x + 4) = 3x + □`."""
 
 import re
+from functools import reduce
 
 from whywrong.maths.equality import equal
 from whywrong.maths.limits import MathsError
-from whywrong.maths.tree import Node, bare, call, substitute, sym, walk
+from whywrong.maths.tree import Node, add, bare, call, factors, mul, substitute, sym, walk
 from whywrong.maths.vocabulary import BOX
 from whywrong.questions.quantities import defined
 
+SHAPES = frozenset({BOX, "△", "○", "◇"})
 _IDENTITY = re.compile(r"≡|\\equiv|\bidentity\b|\bfor all\b")
 
 
@@ -26,12 +28,28 @@ def gap_in_identity(statement: Node, wanted: tuple[str, ...], text: str) -> Node
         return None
     if model.op == "pow" and bare(model.args[1]).text == name and known.op in ("mul", "div", "pow"):
         return _checked("indexOf", known, model, name)
-    if not known.symbols or not (name == BOX or is_identity(text)):
+    if not known.symbols or not (name in SHAPES or is_identity(text)):
         return None
     if any(part.op == "pow" and bare(part.args[0]).op == "add" for part in walk(model)):
         known = call("asCompletedSquare", known)
-    as_number = _checked("coefficientIn", known, model, name)
-    return as_number or (_checked("gapIn", known, model, name) if name == BOX else None)
+    elif model.op == "mul" and known.op == "add":
+        known = call("asFactorised", known)
+    for reading in dict.fromkeys((model, _with_signed_shapes(model))):
+        if found := _checked("coefficientIn", known, reading, name):
+            return found
+    return _checked("gapIn", known, model, name) if name in SHAPES else None
+
+
+def _with_signed_shapes(model: Node) -> Node:
+    """`x² △x ○` as `x² + △x + ○`: a shape may stand for a number with its sign."""
+    if model.op != "mul" or model.text:
+        return model
+    terms: list[list[Node]] = []
+    for part in factors(model):
+        if part.text in SHAPES or not terms:
+            terms.append([])
+        terms[-1].append(part)
+    return add(*(reduce(mul, parts) for parts in terms))
 
 
 def _checked(quantity: str, known: Node, model: Node, name: str) -> Node | None:

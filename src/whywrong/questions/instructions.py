@@ -7,7 +7,8 @@ from fractions import Fraction
 from flint import fmpq
 
 from whywrong.maths.forms import Form, Shape
-from whywrong.maths.patterns import matches, template
+from whywrong.maths.matching import matches
+from whywrong.maths.patterns import template
 from whywrong.maths.tree import ZERO, Node, call, decimal, walk
 from whywrong.maths.units import without_units
 from whywrong.maths.values import rational

@@ -10,8 +10,9 @@ from whywrong.maths.choices import Choice
 from whywrong.maths.limits import MathsError, OutOfWork, budget, refuse_if_long
 from whywrong.maths.reading import Reading, readings
 from whywrong.maths.statements import is_statement
-from whywrong.maths.tree import OPAQUE, Node, unsigned
+from whywrong.maths.tree import OPAQUE, Node, sym, unsigned
 from whywrong.questions.agreement import final_result, gives_key, key_readings
+from whywrong.questions.identities import SHAPES
 from whywrong.questions.instructions import Instructions, read_instructions
 from whywrong.questions.keys import written
 from whywrong.questions.phrases import items_of
@@ -23,6 +24,7 @@ from whywrong.records import Question
 
 _MAX_ITEMS = 60
 _MAX_PIECES = 8
+_PICTURE = "!["
 _DEGREES = re.compile(r"(?:sin|cos|tan).*(?:°|circ|degrees|\b(?:90|180|360)\b)", re.DOTALL)
 _CONVENTIONS = frozenset({Choice.DEGREES, Choice.LETTERS, Choice.NATURAL_LOG, Choice.PRODUCT})
 
@@ -71,7 +73,8 @@ def _task(text: str, reading: Reading, task: Task) -> Task:
         letters=frozenset().union(*(tree.symbols for tree in (*trees, *task.keys[:1]))),
         words=frozenset(reading.words),
     )
-    all_read = not instructions.unknown_words and not any(node.holds & OPAQUE for node in instructions.maths)
+    unread = instructions.unknown_words or _PICTURE in text
+    all_read = not unread and not any(node.holds & OPAQUE for node in instructions.maths)
     if all_read and (understood := with_subject(task, instructions.maths, instructions)):
         return replace(understood, understood=True)
     return next(filter(gives_key, _guesses(task, instructions)), task) if task.keys else task
@@ -82,7 +85,8 @@ def _guesses(task: Task, instructions: Instructions) -> Iterator[Task]:
     usable = [node for node in instructions.maths if not node.holds & OPAQUE][:_MAX_PIECES]
     statements = [node for node in usable if is_statement(node)]
     beside_statements = [(node, *statements) for node in usable if node not in statements]
-    parts = dict.fromkeys((tuple(usable), *zip(usable), *beside_statements, tuple(statements)))
+    gaps = [(node, sym(shape)) for node in statements for shape in sorted(node.symbols & SHAPES)]
+    parts = dict.fromkeys((tuple(usable), *zip(usable), *beside_statements, tuple(statements), *gaps))
     for some in chain(parts, zip(guessed(instructions.items))):
         guess = with_subject(task, list(some), instructions)
         if guess and guess.subject and unsigned(guess.subject).op not in ("num", "qty", "sym"):

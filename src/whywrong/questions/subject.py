@@ -97,7 +97,10 @@ def _to_find(task: Task, statements: list[Node], wanted: tuple[str, ...], instru
     if values and len(others) == 1 and letter.text not in (known := Names().including(values)):
         equation = call("withValues", others[0], Node("list", tuple(values)))
         return _to_solve(replace(task, names=known), [equation], wanted)
-    return _to_solve(task, statements, wanted)
+    solving = _to_solve(task, statements, wanted)
+    if solving and solving.subject and len(solving.subject.symbols) == len(statements) > 1:
+        return replace(solving, subject=call("oneUnknown", solving.subject, letter))
+    return solving
 
 
 def _to_solve(task: Task, statements: list[Node], wanted: tuple[str, ...]) -> Task | None:

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from flint import fmpq
 
 from whywrong.maths.calculus import derivative
-from whywrong.maths.patterns import split_term
 from whywrong.maths.polynomials import simplified
+from whywrong.maths.terms import split_term
 from whywrong.maths.tree import ONE, Node, bare, mul, number, power, substitute, sym
 from whywrong.maths.values import rational
 from whywrong.misconceptions.procedures.terms import sum_of, terms_of

@@ -3,14 +3,15 @@
 from functools import reduce
 from math import isqrt, prod
 
-from whywrong.maths.patterns import negated
 from whywrong.maths.polynomials import Ring, content, simplified
+from whywrong.maths.terms import negated
 from whywrong.maths.tree import ONE, ZERO, Node, add, bare, call, div, factors, mul, number, power, relation, unsigned
 from whywrong.maths.values import rational
 from whywrong.misconceptions.procedures.terms import coefficient, is_monomial, letters, sum_of, terms_of
 from whywrong.questions.procedures import exact, procedure
 
 _MAX_FACTORED = 10**6
+_MAX_COEFFICIENT = 200
 
 
 @procedure
@@ -22,7 +23,7 @@ def common_factor(node: Node) -> Node | None:
     ring = Ring()
     tops = [ring.quotient(term)[0] for term in terms]
     factor = reduce(lambda a, b: a.gcd(b), tops) * content(reduce(lambda a, b: a + b, tops))
-    return ring.tree(factor) if factor and factor != 1 else None
+    return ring.tree(factor) if factor and not factor.is_one() else None
 
 
 @procedure
@@ -33,9 +34,25 @@ def is_multiple_of(term: Node, factor: Node) -> bool:
 
 
 @procedure
-def taken_from_first(first: Node, rest: Node) -> Node | None:
-    factor = common_factor(sum_of([first, *terms_of(rest)]))
-    return factor and mul(factor, sum_of([simplified(div(first, factor)), *terms_of(rest)]))
+def taken_from_first(node: Node, part: Node) -> Node | None:
+    """The first term divided by the common factor, and the others by only `part` of it."""
+    factor = common_factor(node)
+    first, *rest = terms_of(node)
+    inside = [simplified(div(term, part)) for term in rest]
+    return factor and mul(factor, sum_of([simplified(div(first, factor)), *inside]))
+
+
+@procedure
+def partly_factorised(node: Node, rank: Node) -> Node | None:
+    """With a common factor outside that is not the highest. `rank` counts through those that there are."""
+    highest = common_factor(node)
+    size = exact(coefficient(highest)) if highest else None
+    if highest is None or size is None or size.q != 1 or size > _MAX_COEFFICIENT:
+        return None
+    numbers = [number(n) for n in range(int(size.p), 0, -1) if size.p % n == 0]
+    lesser = [simplified(mul(n, part)) for n in numbers for part in dict.fromkeys((letters(highest), ONE))][1:-1]
+    chosen = lesser[int(exact(rank).p) :][:1]
+    return mul(chosen[0], sum_of([simplified(div(t, chosen[0])) for t in terms_of(node)])) if chosen else None
 
 
 @procedure
@@ -100,6 +117,15 @@ def with_signs(product: Node) -> Node | None:
     """Both brackets with a plus sign."""
     brackets = [add(first, unsigned(second)) for first, second in _brackets(product)]
     return mul(*brackets) if brackets else None
+
+
+@procedure
+def constants_swapped(product: Node) -> Node | None:
+    brackets = _brackets(product)
+    if not brackets:
+        return None
+    (first, first_constant), (second, second_constant) = brackets
+    return mul(sum_of([first, second_constant]), sum_of([second, first_constant]))
 
 
 @procedure

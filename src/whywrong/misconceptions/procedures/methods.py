@@ -3,10 +3,10 @@
 from flint import fmpq
 
 from whywrong.maths.calculus import with_calculus_done
-from whywrong.maths.patterns import negated, signed, split_term
 from whywrong.maths.polynomials import factorised, simplified
 from whywrong.maths.statements import FLIPPED
-from whywrong.maths.tree import STRUCTURE, UNIT, Node, add, bare, mul, number, relation, unsigned, walk
+from whywrong.maths.terms import negated, signed, split_term
+from whywrong.maths.tree import STRUCTURE, UNIT, Node, add, bare, factors, mul, number, relation, unsigned, walk
 from whywrong.maths.values import rational
 from whywrong.questions.procedures import exact, procedure, value
 from whywrong.questions.quantities import definition, is_quantity
@@ -51,7 +51,7 @@ def tidied(node: Node) -> Node | None:
 @procedure
 def factored(node: Node) -> Node | None:
     result = factorised(node)
-    return result if unsigned(result).op in ("mul", "pow") else None
+    return result if unsigned(result).op == "pow" or sum(bool(part.symbols) for part in factors(result)) > 1 else None
 
 
 @procedure
@@ -75,6 +75,15 @@ def divided_through(statement: Node) -> Node | None:
         return None
     sign = statement.text if size > 0 else FLIPPED[statement.text]
     return relation(bare(rest), sign, Node("div", (other, coefficient), "÷"))
+
+
+@procedure
+def chained(first: Node, second: Node) -> Node | None:
+    """`1 < x and x < 5` as `1 < x < 5`."""
+    links = all(part.op == "rel" and part.text in "<≤>≥" for part in (first, second))
+    if not links or first.args[1] != second.args[0]:
+        return None
+    return Node("rel", (*first.args, second.args[1]), f"{first.text} {second.text}")
 
 
 @procedure

@@ -1,11 +1,12 @@
 """Wrong ways to put values into an expression, and to read numbers off a line or a sequence."""
 
-from whywrong.maths.patterns import negated
+from whywrong.maths.terms import negated
 from whywrong.maths.tree import (
     VARIABLE,
     ZERO,
     Node,
     add,
+    call,
     number,
     power,
     rebuilt,
@@ -19,6 +20,9 @@ from whywrong.maths.units import without_units
 from whywrong.maths.values import rational
 from whywrong.misconceptions.procedures.terms import coefficient, is_monomial, letters, terms_of
 from whywrong.questions.procedures import entries, exact, procedure, value
+
+SEALED = frozenset({"withValues", "valueAt", "composite", "termOfRule", "firstTerms", "turningPoint", "discriminant"})
+"""Quantities whose formulas are used as they stand, so that no rule is tried inside them."""
 
 
 def _is_side_by_side(node: Node) -> bool:
@@ -98,6 +102,16 @@ def last_step(terms: Node) -> Node:
 def is_given(length: Node) -> bool:
     """Whether it is a number from the question, and not one worked out."""
     return not without_units(length).args
+
+
+@procedure
+def principal_value(equation: Node) -> Node | None:
+    """`sin x = c` as the one solution that a calculator gives."""
+    if equation.op != "rel" or equation.text != "=":
+        return None
+    ratio, size = equation.args[0], equation.args[-1]
+    is_ratio = ratio.op == "call" and ratio.text.rstrip("°") in ("sin", "cos", "tan")
+    return relation(ratio.args[0], "=", call("a" + ratio.text, size)) if is_ratio and not size.symbols else None
 
 
 @procedure

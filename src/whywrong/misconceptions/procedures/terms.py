@@ -1,7 +1,11 @@
 """The parts of algebraic terms, and wrong procedures that run over every term of a sum."""
 
-from whywrong.maths.patterns import as_term, signed, split_term
-from whywrong.maths.tree import ONE, Node, add, bare, factors, mul, unsigned
+from collections.abc import Callable
+from functools import reduce
+
+from whywrong.maths.polynomials import simplified
+from whywrong.maths.terms import as_term, signed, split_term
+from whywrong.maths.tree import ONE, Node, add, bare, div, factors, mul, power, sym, unsigned
 from whywrong.questions.procedures import procedure
 
 _OTHER_STRICTNESS = str.maketrans("<≤>≥", "≤<≥>")
@@ -56,9 +60,36 @@ def plus_each(addend: Node, terms: Node) -> Node:
     )
 
 
+def _with_indices(first: Node, second: Node, combine: Callable[[Node, Node], Node], rest: Node) -> Node | None:
+    """`rest` times each letter that two terms share, to the power that `combine` makes of its two indices."""
+    if len(first.symbols) < 2 or first.symbols != second.symbols or not (is_monomial(first) and is_monomial(second)):
+        return None
+    ours, theirs = (
+        {min(part.symbols): part.args[1] if part.op == "pow" else ONE for part in factors(term) if part.symbols}
+        for term in (first, second)
+    )
+    return simplified(reduce(mul, (power(sym(name), combine(ours[name], theirs[name])) for name in ours), rest))
+
+
+@procedure
+def indices_multiplied(first: Node, second: Node) -> Node | None:
+    return _with_indices(first, second, mul, mul(coefficient(first), coefficient(second)))
+
+
+@procedure
+def indices_divided(first: Node, second: Node) -> Node | None:
+    return _with_indices(first, second, div, div(coefficient(first), coefficient(second)))
+
+
 @procedure
 def other_strictness(inequality: Node) -> Node:
     return Node("rel", inequality.args, inequality.text.translate(_OTHER_STRICTNESS))
+
+
+@procedure
+def ends_alike(inequality: Node, end: Node) -> Node:
+    """A double inequality with the sign of its first or second end at both."""
+    return Node("rel", inequality.args, " ".join([inequality.text.split()[end != ONE]] * 2))
 
 
 @procedure
@@ -68,6 +99,7 @@ def is_apart(side: Node, other: Node) -> bool:
 
 
 @procedure
-def is_written_first(first: Node, second: Node) -> bool:
-    """Whether one stands to the left of the other in the line as it was written."""
-    return 0 < first.end <= second.start
+def sides_swapped(node: Node) -> Node | None:
+    """`7 > x` as `x > 7`."""
+    letter_last = node.op == "rel" and node.text in "<≤>≥" and not node.args[0].symbols and node.args[1].symbols
+    return node.with_args(node.args[::-1]) if letter_last else None

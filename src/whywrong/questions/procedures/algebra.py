@@ -5,6 +5,8 @@ from flint import fmpq
 from whywrong.maths.limits import Undecided
 from whywrong.maths.matrices import with_matrices_done
 from whywrong.maths.polynomials import Ring, simplified, used
+from whywrong.maths.solutions import solutions
+from whywrong.maths.statements import as_statement, holds
 from whywrong.maths.tree import (
     TWO,
     UNIT,
@@ -14,6 +16,7 @@ from whywrong.maths.tree import (
     bare,
     call,
     div,
+    joined,
     minus,
     mul,
     neg,
@@ -27,6 +30,7 @@ from whywrong.maths.values import rational
 from whywrong.questions.procedures.common import exact, procedure
 
 _MAX_DEGREE = 12
+_MAX_LISTED = 20
 _OUTPUT = "output"
 
 
@@ -153,6 +157,28 @@ def formula(node: Node) -> Node | None:
     if meaning == ZERO:
         return name
     return meaning if name.op == "apply" or (name.op == "sym" and name.text not in meaning.symbols) else None
+
+
+@procedure
+def only_value(equations: Node, letter: Node) -> Node | None:
+    found = solutions(as_statement(equations))
+    values = [point.get(letter.text) for point in found.shared]
+    return number(values[0]) if found.finite and len(values) == 1 and type(values[0]) is fmpq else None
+
+
+@procedure
+def whole_solutions(inequality: Node) -> Node | None:
+    """The integers that fit a double inequality, where they are few."""
+    if inequality.op != "rel" or len(inequality.args) != 3 or len(inequality.symbols) != 1:
+        return None
+    (name,) = inequality.symbols
+    low, middle, high = inequality.args
+    ends = [exact(end) for side in (low, high) if (end := solved_for(minus(middle, side), name))]
+    if len(ends) != 2 or abs(ends[0] - ends[1]) > _MAX_LISTED:
+        return None
+    span = range(int(min(ends).floor()), int(max(ends).ceil()) + 1)
+    found = [number(n) for n in span if holds(as_statement(inequality), {name: fmpq(n)})]
+    return joined("list", found) if found else None
 
 
 @procedure
