@@ -1,5 +1,7 @@
 """Questions on number that need no key, and those that must not be given one."""
 
+from string import Formatter
+
 import pytest
 
 from whywrong import compare, mark
@@ -19,6 +21,16 @@ KEYS = [
     ("Share £45 equally between 9", "£5"),
     ("Write three thousand and five in figures", "3005"),
     ("Find the distance at 40 mph for 3 hours", "120 miles"),
+    ("By how much is 31 greater than 17?", "14"),
+    ("What must be added to 7 to make 20?", "13"),
+    ("What number is halfway between -4 and 10?", "3"),
+    ("What is the value of the 7 in 4725?", "700"),
+    ("Half of a number is 12. What is the number?", "24"),
+    ("20 is 25% of what number?", "80"),
+    ("What percentage is 20 of 80?", "25%"),
+    ("By what percentage is 50 more than 40?", "25%"),
+    ("What is 10% more than 10% less than 100?", "99"),
+    ("Convert 3 feet to inches", "36 in"),
     ("Treble 14", "42"),
     ("What is the remainder when 47 is divided by 5?", "2"),
     ("What is the value of the digit 7 in 4,725?", "700"),
@@ -95,6 +107,18 @@ NOT_RIGHT = [("Simplify the ratio 50 cm : 2 m", "25:1"), ("Write 4:10 in the for
 WORD_PROBLEMS = [
     "Is 7 more than 5?",
     "12 is how much more than 5?",
+    "Double a number is 12. Find the number.",
+    "The square root of a number is 9. What is the number?",
+    "The square of what number is 49?",
+    "What is the lowest number 4 and 6 go into?",
+    "Which is the smallest number that can be written with 4, 1, 9?",
+    "Write these from the smallest: 3, 7, 5",
+    "By how much is 80 increased by 15%?",
+    "Multiply 3 and 4 by 5",
+    "Write 2:3 as a fraction",
+    "Convert 20°C to °F",
+    "Convert £5 to dollars",
+    "Convert 5 miles to km",
     "Divide 3 into 12",
     "Subtract 10 by 3",
     "Increase 15% to 80",
@@ -154,3 +178,9 @@ def test_every_meaning_uses_only_what_its_phrase_finds():
     for phrase in (*grammar().quantities, *grammar().guesses):
         names = [part.name for fragment in phrase.fragments for part in fragment if part.name.isupper()]
         assert read_rewrite(f"phrase({', '.join([*names, 'Z'])}) -> {phrase.meaning}").result
+
+
+def test_every_wording_fits_its_quantity():
+    for name, wording in grammar().wordings.items():
+        count = len(read_rewrite(grammar().definitions[name][0]).pattern.args)
+        assert {field for _, field, _, _ in Formatter().parse(wording) if field} == set(map(str, range(count)))

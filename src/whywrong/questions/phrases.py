@@ -62,6 +62,8 @@ class Grammar:
     definitions: dict[str, list[str]]
     forms: dict[str, str]
     """The form that a named quantity asks for, by the name of its Shape."""
+    wordings: dict[str, str]
+    """How to say a named quantity to a teacher, with `{0}` for its first argument."""
     company: dict[str, frozenset[str]]
     """For a named quantity, the words that are harmless in a question that asks for it."""
 
@@ -113,6 +115,7 @@ def grammar() -> Grammar:
         quantities=tuple(sorted(quantities, key=lambda phrase: -len(phrase.needs))),
         guesses=tuple(sorted(guesses, key=lambda phrase: -len(phrase.needs))),
         definitions=definitions,
+        wordings={name: text for table in tables.values() for name, text in table.get("wordings", {}).items()},
         company=company,
         forms={name: shape for table in tables.values() for name, shape in table.get("forms", {}).items()},
     )

@@ -6,7 +6,7 @@ from itertools import islice
 
 from whywrong.maths.limits import Undecided
 from whywrong.maths.patterns import Rewrite, apply, read_rewrite
-from whywrong.maths.tree import Node, call
+from whywrong.maths.tree import Node, call, unsigned
 from whywrong.questions.phrases import Item, Phrase, find, fitting, grammar, replaced
 from whywrong.questions.procedures import PROCEDURES, is_unit
 
@@ -14,6 +14,7 @@ _MAX_REDUCTIONS = 6
 _MAX_WAYS = 24
 _MAX_GUESSES = 60
 _SPARE_AMOUNTS = 1
+_ARITHMETIC = ("add", "mul", "div", "pow")
 
 
 @cache
@@ -53,6 +54,8 @@ def _meanings(phrases: Sequence[Phrase], items: list[Item], **known: Node) -> It
 
 
 def _is_defined(node: Node) -> bool:
+    if node.op in _ARITHMETIC and any(unsigned(arg).op in ("list", "and", "or") for arg in node.args):
+        return False
     try:
         defined(node)
     except Undecided:

@@ -23,13 +23,15 @@ from whywrong.maths.tree import (
     mul,
     number,
     unsigned,
+    walk,
 )
-from whywrong.maths.units import dimension, unit_of, without_units
+from whywrong.maths.units import UNITS, dimension, unit_of, without_units
 from whywrong.maths.values import approximately, evaluate, rational
 from whywrong.questions.names import Names
 
 PROCEDURES: dict[str, Procedure] = {}
 _LISTS = ("list", "and", "or")
+_SYSTEMS = {**dict.fromkeys(("in", "ft", "yd", "mi", "mph", "lb", "oz"), "imperial"), "°": "degrees"}
 _Function = TypeVar("_Function", bound=Procedure)
 
 
@@ -212,10 +214,24 @@ def alternate(members: Node, start: Node) -> Node | None:
 
 
 @procedure
+def unread(node: Node) -> Node:
+    """Something that we can't work with, so that the question is left to its key."""
+    return Node("words", (), "", node.start, node.end)
+
+
+def _has_system(node: Node) -> bool:
+    """Whether it is a unit other than one of time, which every system shares."""
+    return node.op == "unit" and UNITS[node.text].powers != {"s": 1}
+
+
+@procedure
 def in_unit(quantity: Node, unit: Node) -> Node | None:
+    """None between imperial and metric units, where the answer depends on the approximation that was taught."""
     if not quantity.holds & UNIT or dimension(quantity) != dimension(unit):
         return None
     ratio = div(quantity, unit)
+    if len({_SYSTEMS.get(part.text, "metric") for part in walk(ratio) if _has_system(part)}) > 1:
+        return None
     size = rational(ratio)
     return Node("qty", (simplified(ratio) if size is None else decimal(size), unit))
 
