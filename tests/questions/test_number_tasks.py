@@ -119,6 +119,7 @@ WORD_PROBLEMS = [
     "Convert 20°C to °F",
     "Convert £5 to dollars",
     "Convert 5 miles to km",
+    "Find the percentage change from 50 to 40",
     "Divide 3 into 12",
     "Subtract 10 by 3",
     "Increase 15% to 80",

@@ -62,6 +62,8 @@ class Grammar:
     definitions: dict[str, list[str]]
     forms: dict[str, str]
     """The form that a named quantity asks for, by the name of its Shape."""
+    stories: frozenset[str]
+    """The named quantities that are worked informally, as a word problem is."""
     wordings: dict[str, str]
     """How to say a named quantity to a teacher, with `{0}` for its first argument."""
     company: dict[str, frozenset[str]]
@@ -89,8 +91,10 @@ def grammar() -> Grammar:
     tables: dict[str, dict[str, Any]] = {
         file.name: tomllib.loads(file.read_text("utf-8")) for file in (files(__package__) / "grammar").iterdir()
     }
-    filler = frozenset(word for table in tables.values() for word in table.get("filler", "").split())
-    links = frozenset(word for table in tables.values() for word in table.get("links", "").split())
+    filler, links, stories = (
+        frozenset(word for table in tables.values() for word in table.get(kind, "").split())
+        for kind in ("filler", "links", "stories")
+    )
     synonyms = {text: word for _, table in sorted(tables.items()) for text, word in table.get("synonyms", {}).items()}
     words = tables.pop("requests.toml")
     quantities = [_phrase(*text.split("->", 1)) for _, table in sorted(tables.items()) for text in table["phrases"]]
@@ -116,6 +120,7 @@ def grammar() -> Grammar:
         guesses=tuple(sorted(guesses, key=lambda phrase: -len(phrase.needs))),
         definitions=definitions,
         wordings={name: text for table in tables.values() for name, text in table.get("wordings", {}).items()},
+        stories=stories,
         company=company,
         forms={name: shape for table in tables.values() for name, shape in table.get("forms", {}).items()},
     )

@@ -6,7 +6,7 @@ from itertools import islice
 
 from whywrong.maths.limits import Undecided
 from whywrong.maths.patterns import Rewrite, apply, read_rewrite
-from whywrong.maths.tree import Node, call, unsigned
+from whywrong.maths.tree import Node, call, unsigned, walk
 from whywrong.questions.phrases import Item, Phrase, find, fitting, grammar, replaced
 from whywrong.questions.procedures import PROCEDURES, is_unit
 
@@ -65,6 +65,11 @@ def _is_defined(node: Node) -> bool:
 
 def is_quantity(node: Node) -> bool:
     return node.op == "call" and node.text in grammar().definitions
+
+
+def is_story(node: Node) -> bool:
+    """Whether it holds a quantity that students work informally."""
+    return any(part.op == "call" and part.text in grammar().stories for part in walk(node))
 
 
 def definition(quantity: Node) -> Node:
