@@ -237,7 +237,8 @@ def _limit(node: Node, bound: Mapping[str, Expression]) -> Expression:
         if samples is None:
             continue
         path = side * far if at.is_infinite else at + side / far
-        value = sympy.limit(_expression(body, {**bound, node.text: path}), far, sympy.oo)
+        along = _expression(body, {**bound, node.text: path})
+        value = sympy.limit(sympy.gammasimp(along) if along.has(sympy.factorial) else along, far, sympy.oo)
         if isinstance(value, sympy.AccumBounds):
             if not _oscillates_plainly(node):
                 raise Undecided(_BEYOND_US)

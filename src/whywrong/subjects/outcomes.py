@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
+from whywrong.maths.tree import Node
 from whywrong.records import Status
 
 
@@ -25,6 +26,9 @@ class Judgement:
     status: Status
     reason: str | None = None
     """Why it is wrong or unchecked."""
+    before: Node | None = None
+    after: Node | None = None
+    """Where the line is a wrong equality, its two sides."""
 
 
 Check = Callable[[Sequence[str]], Outcome]
