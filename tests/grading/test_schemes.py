@@ -12,6 +12,7 @@ ALL_CARRIED = BRACKET[0], "3x + 12 = 27 [1]\n3x = 15 [1 ft]\nx = 5 [1 ft]"
 EXPAND = "Expand and simplify 2(x + 3) + 4(x - 1)", "= 2x + 6 + 4x - 4 [1]\n= 6x + 2 [1]"
 FRACTIONS = "Work out 1/6 + 1/3", "1/6 + 2/6 [1]\n= 3/6 [1]\n= 1/2 [1]"
 QUADRATIC = "Solve x^2 - 5x + 6 = 0", "(x - 2)(x - 3) = 0 [2]\nx = 2 or x = 3 [1]"
+PAIR = "Solve x + y = 10 and x - y = 2", "2x = 12 [1]\nx = 6 [1]\ny = 4 [1]"
 FACTORISE = "Factorise 2x^2 + 10x + 12", "2(x^2 + 5x + 6) [1]\n2(x + 2)(x + 3) [1]"
 STORY = "Ada buys 4 boxes of 12 pens and gives 5 away. How many has she left?", "4 × 12 = 48 [1]\n48 - 5 = 43 [1]"
 CIRCLE = "A circle has diameter 6 cm. Find its area.", "r = 3 [1]\nA = 9π [1]"
@@ -65,6 +66,9 @@ SOLID = (
         (QUADRATIC, "x = (5 ± √(25-24))/2\nx = 3, 2", "++"),
         (QUADRATIC, "(x-3)(x-2)=0\nx=3", "+-"),
         (QUADRATIC, "x^2-5x+6=0", "--"),
+        (PAIR, "2y=8\ny=4\nx=6", "+++"),
+        (PAIR, "2x=12\nx=6\ny=16", "++-"),
+        (PAIR, "y=4", "--+"),
         (FACTORISE, "2(x^2+5x+6)", "+-"),
         (FACTORISE, "2(x+3)(x+2)", "++"),
         (STORY, "12 x 4 = 48 pens\n48 - 5 = 43 pens", "++"),
@@ -155,3 +159,14 @@ def test_no_silent_zero(working):
 def test_going_on_after_the_last_result_is_not_called_incorrect():
     marking = mark(PARTS[0], "(b) f(2) = -16\n(a) f'(x) = 3x^2 - 12", solution=PARTS[1])
     assert (marking.grade.score, marking.verdict, marking.hint) == (5, "unsure", None)
+
+
+def test_a_step_taken_wrongly_is_not_another_route(ticks):
+    marking = mark("Solve 9x + 4 = 2x + 25", "7x + 4 = 25\n7x = 29\nx = 29/7", solution="7x = 21 [1]\nx = 3 [1]")
+    assert (ticks(marking), marking.needs_review) == ("--", False)
+
+
+def test_the_work_is_bounded():
+    solution = "\n".join(f"x + {n} = y [1]" for n in range(150))
+    marking = mark(working="\n".join(f"x^2 + {n} = y" for n in range(150)), solution=solution)
+    assert {item.reason for item in marking.grade.items} == {"It has too many results to compare."}

@@ -13,6 +13,8 @@ from whywrong.records import Source, Verdict
 Decisions = dict[str, Decision]
 """By item id."""
 
+MAX_COMPARISONS = 40_000
+"""Pairs of results, for one script."""
 _PLAIN_LANGUAGE = "It has no check, so a person must decide."
 _IMPLIED = "A later result implies it. "
 _UNPROVED = "The script skips it and has a later result, by a route that we can't check."
@@ -28,6 +30,9 @@ def checked(rubric: Rubric, script: Script) -> Decisions:
         return {item.id: Decision(False if item.points > 0 else None, blank) for item in rubric.items}
     if not script.lines:
         return {item.id: Decision(None, marking.reason or "It can't be read.") for item in rubric.items}
+    wanted = sum(len(item.results) + len(item.route) for item in rubric.items)
+    if wanted * (wanted + len(script.results) + len(script.given)) > MAX_COMPARISONS:
+        return {item.id: Decision(None, "It has too many results to compare.") for item in rubric.items}
     own = {item.id: _by_checks(item, script.part(item.part)) for item in rubric.items}
     return estimated(rubric, script, implied(rubric, script, own))
 
@@ -76,7 +81,7 @@ def _with_other_routes(item: Item, script: Script, unmet: Decision) -> Decision:
     """Open an item whose own result is missing, where the script may have earned some of it in another way."""
     if shown := shown_working(item, script):
         return replace(unmet, applies=None, reason=f"{unmet.reason} It has {shown[-1]}, which may earn part marks.")
-    if (item.implied_by or item.working) and (line := another_route(script)):
+    if (item.implied_by or item.working) and (line := another_route(item, script)):
         reason = f"{unmet.reason} Line {line.index + 1} may be on another route."
         return replace(unmet, applies=None, reason=reason, step=script.step(line.index))
     return unmet
@@ -87,10 +92,16 @@ def implied(rubric: Rubric, script: Script, decisions: Mapping[str, Decision]) -
     items = {item.id: item for item in rubric.items}
     result = dict(decisions)
     for id in TopologicalSorter({item.id: item.implied_by for item in rubric.items}).static_order():
-        if items[id].implied_by and not result[id].applies:
+        if items[id].implied_by and not result[id].applies and not _is_missing_answer(items[id], script):
             later = [result[other] for other in items[id].implied_by]
             result[id] = _by_later_results(result[id], later, script.part(items[id].part))
     return result
+
+
+def _is_missing_answer(item: Item, script: Script) -> bool:
+    """Finding y does not stand for finding x, where the question asks for both."""
+    asked = any(result.name and result.name.text in script.task.unknowns for result in item.results)
+    return asked and script.marking.verdict is not Verdict.CORRECT
 
 
 def _by_later_results(own: Decision, later: Sequence[Decision], script: Script) -> Decision:

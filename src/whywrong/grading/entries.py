@@ -52,7 +52,7 @@ class Entry:
 
 
 def read_entries(path: Path) -> Entry:
-    text = read_text(path)
+    text = read_text(path).replace("\N{NO-BREAK SPACE}", " ")
     try:
         # Composing builds no objects, so no tag can run code and no scalar is given a type.
         root = yaml.compose(text, yaml.BaseLoader)
@@ -60,6 +60,7 @@ def read_entries(path: Path) -> Entry:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         escape = "escap" in (error.problem or "")
         remedy = "Put LaTeX in single quotes, not double" if escape else _QUOTE
+        remedy = "Indent with spaces, not tabs" if "'\\t'" in (error.problem or "") else remedy
         Entry("", f"{path}, line {line}").refuse(f"this is not YAML: {error.problem}. {remedy}")
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, error.position) + 1

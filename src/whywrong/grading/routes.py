@@ -1,12 +1,13 @@
 """How a script's route compares with the rubric's, and what that says of the items that are still open."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 from whywrong.grading.results import Result
 from whywrong.grading.rubrics import Basis, Decision, Item, Rubric
 from whywrong.grading.scripts import Line, Script
-from whywrong.grading.stating import find, is_given
+from whywrong.grading.stating import find, is_given, twin
 from whywrong.records import Status
 
 
@@ -15,18 +16,23 @@ def shown_working(item: Item, script: Script) -> list[Result]:
     return [result for result in item.route if find(script, result, anywhere=False)]
 
 
-def _own_lines(script: Script) -> Iterator[Line]:
+@lru_cache(maxsize=16)
+def _own_lines(script: Script) -> list[Line]:
     """The steps with maths that is in neither the question nor the rubric's items."""
-    for line in script.lines:
+
+    def is_own(line: Line) -> bool:
         fresh = line.unread or any(not (r.passing or is_given(script.given, r)) for r in line.results)
         alone = replace(script, lines=(line,), every_line=(line,))
-        if fresh and script.step(line.index) and not any(find(alone, result) for result in script.expected):
-            yield line
+        return fresh and not any(find(alone, result) for result in script.expected)
+
+    return [line for line in script.lines if script.step(line.index) and is_own(line)]
 
 
-def another_route(script: Script) -> Line | None:
+def another_route(item: Item, script: Script) -> Line | None:
     """The first line of the student's own that may be progress, before any that is wrong."""
     wrong = script.first_wrong
+    if wrong is not None and script.task.understood and any(twin(script, result, wrong) for result in item.results):
+        return None  # It took this very step, with other numbers.
     for line in _own_lines(script):
         if wrong is not None and line.index >= wrong:
             break

@@ -16,6 +16,7 @@ from whywrong.grading.scripts import given_in
 from whywrong.grading.stating import is_given
 from whywrong.maths.limits import MAX_TEXT
 from whywrong.maths.statements import is_statement
+from whywrong.questions import read_task
 from whywrong.questions.marks import Mark, marked_lines, stated_total, without_marks
 from whywrong.records import Question
 from whywrong.steps.lines import split_lines
@@ -25,6 +26,7 @@ _METHOD = re.compile(
     r"|(?:if )?(?:choos|select)\w*\W*(?:condition|[①-⑨]))",
     re.IGNORECASE,
 )
+_MOST_UNKNOWNS = 4
 _COMMENT = re.compile(r"\W*(?:notes?|remarks?|comments?|guidance|analysis)\s*[:：]", re.IGNORECASE)
 
 
@@ -49,9 +51,22 @@ def unmarked(question: Question) -> Question:
     rubric = scheme_rubric(question) if question.solution else None
     if rubric is None:
         return question
-    last = rubric.items[-1].when
-    ending = str(last[0].specification) if last and last[0].kind == "states" else ""
-    return replace(question, solution=without_marks(question.solution), key=question.key or ending)
+    plain = replace(question, solution=without_marks(question.solution))
+    if question.key:
+        return plain
+    # "x = 6" and "y = 4" on lines of their own are one answer.
+    endings = [replace(plain, key=key) for key in _endings(rubric.items)]
+    return next((ending for ending in endings if not read_task(ending).key_in_doubt), (*endings, plain)[0])
+
+
+def _endings(items: Sequence[Item]) -> Iterator[str]:
+    """The last item's result, then the last two, and so on."""
+    keys: list[str] = []
+    for item in reversed(items[-_MOST_UNKNOWNS:]):
+        if not item.when or item.when[0].kind != "states":
+            return
+        keys.insert(0, str(item.when[0].specification))
+        yield ", ".join(keys)
 
 
 @lru_cache(maxsize=2_048)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from whywrong.grading.parts import is_subdivision, ordinal, split_label
 from whywrong.grading.results import Result, results_of
@@ -26,7 +26,7 @@ class Line:
     """Whether it holds maths that can't be read."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False)
 class Script:
     response: Response
     marking: Marking
@@ -43,9 +43,15 @@ class Script:
 
     def part(self, label: str) -> "Script":
         """The lines of one part; all of them, where the student labelled none."""
-        if not label or all(line.part is None for line in self.every_line):
+        if not label or not self._parts:
             return self
-        return replace(self, lines=tuple(line for line in self.every_line if (line.part or 1) == ordinal(label)))
+        return self._parts.get(ordinal(label) or 0) or replace(self, lines=())
+
+    @cached_property
+    def _parts(self) -> dict[int, "Script"]:
+        """What comes before any label belongs to the first part."""
+        numbers = {line.part or 1 for line in self.lines} if any(line.part for line in self.lines) else ()
+        return {n: replace(self, lines=tuple(line for line in self.lines if (line.part or 1) == n)) for n in numbers}
 
     def step(self, index: int | None) -> int | None:
         """The 1-based step of a line. An answer given apart is not a step."""
@@ -55,11 +61,11 @@ class Script:
     def attempted(self) -> bool:
         return any(re.search(r"\w", line.text) for line in self.lines)
 
-    @property
+    @cached_property
     def results(self) -> list[Result]:
         return [result for line in self.lines for result in line.results]
 
-    @property
+    @cached_property
     def first_wrong(self) -> int | None:
         return next((line.index for line in self.lines if line.status is Status.WRONG), None)
 
@@ -75,7 +81,7 @@ def script_of(
     by_line: dict[int, list[Result]] = {}
     for result in results:
         by_line.setdefault(result.line, []).append(result)
-    parts = _parts([label for label, _ in labelled])
+    parts = _part_of_each([label for label, _ in labelled])
     lines = tuple(
         Line(index, text, judged[index][1], parts[index], tuple(by_line.get(index, ())), index in unread)
         for index, (_, text) in enumerate(labelled)
@@ -90,7 +96,7 @@ def given_in(question: str, reading: frozenset[Choice]) -> tuple[Result, ...]:
     return tuple(results_of([split_label(line)[1] for line in question.splitlines()], reading)[0])
 
 
-def _parts(labels: list[str]) -> list[int | None]:
+def _part_of_each(labels: list[str]) -> list[int | None]:
     """The part of each line. A label that goes back to a part already met numbers a case, and starts no part."""
     first = next(filter(None, labels), "")
     parts: list[int | None] = []

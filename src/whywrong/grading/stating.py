@@ -87,6 +87,8 @@ def _shown(script: Script, wanted: Result, found: Result) -> Decision:
 def _spoiled_by(script: Script, found: Result, is_key: bool) -> int | None:
     """The wrong line that a right result seems to come from."""
     for line in script.lines:
+        if line.status is Status.WRONG and line.index == found.line and len(line.results) == 1 and not found.earlier:
+            break  # The line says only what the rubric says, so its fault is in what it leaves out.
         if line.status is Status.WRONG and line.index <= found.line:
             letters = any(not result.tree.symbols.isdisjoint(found.tree.symbols) for result in line.results)
             if line.index == found.line or is_key or script.task.understood or letters:
@@ -187,8 +189,8 @@ def carries_error(script: Script, wanted: Sequence[Result]) -> Decision | None:
     wrong = script.first_wrong
     if wrong is None:
         return None
-    twins = [_twin(script, result, wrong) for result in wanted]
-    lines = [script.every_line[twin.line] for twin in twins if twin]
+    twins = [twin(script, result, wrong + 1) for result in wanted]
+    lines = [script.every_line[found.line] for found in twins if found]
     if len(lines) < len(twins) or any(line.status is Status.WRONG for line in lines):
         return None
     said, step = ", ".join(map(str, twins)), script.step(lines[-1].index)
@@ -197,12 +199,14 @@ def carries_error(script: Script, wanted: Sequence[Result]) -> Decision | None:
     return Decision(None, f"We can't tell whether {said} follows from the error in line {wrong + 1}.", step)
 
 
-def _twin(script: Script, wanted: Result, wrong: int) -> Result | None:
+def twin(script: Script, wanted: Result, start: int) -> Result | None:
+    """The last result, from line `start` on, that is the wanted one but for its numbers."""
+
     def is_twin(result: Result) -> bool:
         named = result.label == wanted.label and result.value.symbols == wanted.value.symbols
         return named and same_pattern(result.value, wanted.value)
 
-    later = [result for result in script.results if result.line > wrong and is_twin(result)]
+    later = [result for result in script.results if result.line >= start and is_twin(result)]
     steps = [result for result in later if script.step(result.line)]
     return next(reversed(steps or later), None)
 
