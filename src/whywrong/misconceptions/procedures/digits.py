@@ -138,3 +138,8 @@ def as_spoken(node: Node) -> Node | None:
 def one_zero_fewer(node: Node) -> Node | None:
     """With one of a run of zeros left out."""
     return numeral(node.text.replace("00", "0", 1)) if node.text.isdigit() and "00" in node.text else None
+
+
+@procedure
+def as_one_fraction(calculation: Node) -> Node:
+    return number(exact(calculation))

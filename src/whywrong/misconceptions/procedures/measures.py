@@ -5,6 +5,7 @@ from flint import fmpq
 from whywrong.maths.rounding import magnitude
 from whywrong.maths.tree import ONE, Node, decimal, div, number, walk
 from whywrong.maths.units import dimension, unit_of
+from whywrong.misconceptions.procedures.digits import numeral
 from whywrong.questions.procedures import exact, procedure
 from whywrong.questions.procedures.clock import minutes_in
 
@@ -72,3 +73,12 @@ def decimal_as_minutes(hours: Node) -> Node:
     """2.45 hours read as 2 hours 45 minutes, in minutes."""
     whole = exact(hours).floor()
     return decimal(60 * whole + 100 * (exact(hours) - whole))
+
+
+@procedure
+def joined_by_point(amount: Node, unit: Node) -> Node | None:
+    """3 m 7 cm, asked for in metres, as 3.7."""
+    if amount.text != "compound" or unit_of(amount.args[0]) != unit:
+        return None
+    whole, part = (quantity.args[0].text for quantity in amount.args[:2])
+    return numeral(f"{whole}.{part}") if (whole + part).isdigit() else None
