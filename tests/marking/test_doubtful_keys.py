@@ -54,3 +54,8 @@ def test_a_hard_question_is_not_a_wrong_key(question, key, workings):
 def test_attempts_and_other_classes_do_not_add_up(who):
     rows = [Response(Question("Q1", STORY, "14"), "12", student=who(n)[0], class_id=who(n)[1]) for n in range(8)]
     assert not any(marking.key_doubt for marking in mark_responses(rows))
+
+
+def test_the_marks_in_a_worked_solution_are_not_its_key():
+    asked = Question("Q1", "Solve 3(x+4)=27", solution="3x + 12 = 27 [1]\nx = 5 [1]")
+    assert not any(marking.key_doubt for marking in mark_responses([Response(asked, "x = 700")] * 6))

@@ -13,12 +13,13 @@ from whywrong.questions.variants import variants
 
 @cache
 def for_each_entry():
-    return {id: follow_up(id) for id in load_catalogue()}
+    """Every third, for speed. `whywrong bench classes` tries them all."""
+    return {id: follow_up(id) for id in list(load_catalogue())[::3]}
 
 
 def test_nearly_every_entry_gets_one():
     missing = [id for id, found in for_each_entry().items() if found is None]
-    assert len(missing) <= 0.1 * len(load_catalogue()), missing
+    assert len(missing) <= 0.08 * len(for_each_entry()), missing
 
 
 def test_marking_each_option_gives_its_label():

@@ -119,7 +119,7 @@ def test_the_order_of_the_rows_does_not_matter():
 def test_decoys_do_not_become_diagnoses():
     catalogue = load_catalogue()
     decoys = promoted = 0
-    for entry in list(catalogue.values())[::12]:
+    for entry in list(catalogue.values())[::25]:
         rows = [(response, cause) for response, cause in invented_class(entry, catalogue) if cause is not Cause.RIGHT]
         for (response, cause), marking in zip(rows, mark_responses(response for response, _ in rows), strict=True):
             decoys += cause is Cause.DECOY

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from whywrong.grading import unmarked
 from whywrong.marking.answers import GivenAnswer, count_students, wrong_answers
 from whywrong.maths.limits import OutOfWork, budget
 from whywrong.maths.writing import to_text
@@ -29,7 +30,7 @@ def key_doubt(responses: Sequence[Response], markings: Sequence[Marking], rows: 
     question = responses[rows[0]].question
     if len(rows) < _FEWEST_STUDENTS or not (question.key.strip() or question.solution.strip()):
         return None
-    task = read_task(question)
+    task = read_task(unmarked(question))
     return None if task.agrees else _from_the_class(task, responses, markings, rows)
 
 

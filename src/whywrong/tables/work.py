@@ -1,5 +1,6 @@
 """A row's cells -> one response."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,6 +10,7 @@ from whywrong.tables.grid import Row
 from whywrong.tables.table import Table, trim
 
 _NOT_ASKED = frozenset({"absent", "not asked"})
+_BETWEEN_ANSWERS = re.compile(r"[,;&]|\b(?:or|and)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +29,9 @@ def response_in(table: Table, row: Row, work: Work, question: Question, student:
     cells = lines + answers
     if cells and not table.grid.keyed and all(cell[:20].strip().casefold() in _NOT_ASKED for cell in cells):
         return None
+    doubt = row.doubt or _doubt(row, work, cells, answers) or doubt_about(question.key, "key")
+    if not work.working and len(answers) == 1 and _shows_steps(answers[0]):
+        lines, answers = _typed(row, work.answer)[:1], []
     return Response(
         question,
         # Untrimmed, because a step's offsets refer to the working as it was given.
@@ -35,8 +40,13 @@ def response_in(table: Table, row: Row, work: Work, question: Question, student:
         id=table.text(row, "id") or None,
         student=student or None,
         class_id=table.text(row, "class_id") or None,
-        doubt=row.doubt or _doubt(row, work, cells, answers) or doubt_about(question.key, "key"),
+        doubt=doubt,
     )
+
+
+def _shows_steps(answer: str) -> bool:
+    """Students put their working in the only box that they are given. `x = 2 or x = 3` is still just an answer."""
+    return "\n" in answer or any(part.count("=") > 1 for part in _BETWEEN_ANSWERS.split(answer))
 
 
 def _typed(row: Row, positions: Sequence[int]) -> list[str]:
