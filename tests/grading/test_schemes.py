@@ -170,3 +170,18 @@ def test_the_work_is_bounded():
     solution = "\n".join(f"x + {n} = y [1]" for n in range(150))
     marking = mark(working="\n".join(f"x^2 + {n} = y" for n in range(150)), solution=solution)
     assert {item.reason for item in marking.grade.items} == {"It has too many results to compare."}
+
+
+@pytest.mark.parametrize(
+    ("line", "result"),
+    [
+        ("The least value is 17, when x = 2", "17"),
+        ("When k = 1, S = 12", "S = 12"),
+        ("So y' = 2x - 1/x, x > 0", "y' = 2x - 1/x"),
+        ("x1 + x2 = -4km/(k^2 + 1)", "x_1 + x_2 = -4km/(k² + 1)"),
+        ("$\\cos\\langle \\vec m, \\vec n\\rangle = \\frac{\\sqrt5}{5}$", "√5/5"),
+    ],
+)
+def test_what_a_line_concludes(line, result):
+    (item,) = rubric_for(Question(solution=f"{line} [1]")).items
+    assert item.when[0].specification.endswith(result)

@@ -30,10 +30,6 @@ def split_label(line: str) -> tuple[str, str]:
 
 
 def is_subdivision(label: str, first: str) -> bool:
-    """Whether a label divides a part, as (ii) does within (a), where `first` is how the parts began."""
-    return _style(label) != _style(first) and label.islower() and _style(label) == "roman"
-
-
-def _style(label: str) -> str:
-    label = unicodedata.normalize("NFKC", label).lower()
-    return "roman" if label in _ROMAN else "number" if label.isdigit() else "letter"
+    """Whether a label divides a part, as (ii) does within (a) or (II), where `first` is how the parts began."""
+    small = [unicodedata.normalize("NFKC", text) in _ROMAN for text in (label, first)]
+    return small[0] and not small[1]

@@ -18,6 +18,7 @@ _FIGURE = r"(?:plane\s*)?((?:[A-Z]['′]?\d?){2,5}|[a-zα-ω]\d?)(?![a-z])"
 _FACT = re.compile(rf"(?<![a-z]){_FIGURE}\s*(⊥|∥|⊂)\s*{_FIGURE}")
 _FACT_SIGNS = ((r"\perp", "⊥"), (r"\bot", "⊥"), (r"\parallel", "∥"), ("//", "∥"), (r"\subset", "⊂"))
 _MARKUP = re.compile(r"\\(?:text|mathrm|vec|overrightarrow)|\\[,; ()]|[${}_]")
+_CONDITIONS = frozenset("when if at for where since because".split())
 _GIVES = frozenset("is are was were be has have had get gets got gives makes equals answer so therefore :".split())
 
 
@@ -33,6 +34,8 @@ class Result:
     """0-based."""
     passing: bool = False
     """It is only mentioned in a sentence, with no name and no calculation."""
+    condition: bool = False
+    """It says when or why something else holds: "the least value is 3, when x = 2"."""
 
     @property
     def label(self) -> str:
@@ -70,7 +73,8 @@ def results_of(lines: Sequence[str], reading: frozenset[Choice] = frozenset()) -
                     if piece.problem and not facts:
                         unread.add(index)
                     continued = head if piece.opens_with in ("=", "≈") else None
-                    results += [replace(result, line=index) for result in _in_piece(piece, continued)]
+                    condition = bool(piece.lead) and piece.lead[-1] in _CONDITIONS
+                    results += [replace(r, line=index, condition=condition) for r in _in_piece(piece, continued)]
                     head = continued or _head(piece.tree)
         except (MathsError, OutOfWork):
             unread.add(index)
@@ -224,8 +228,6 @@ def is_commonplace(result: Result) -> bool:
     if value.op == "in":
         return not value.args[1].args
     if value.op == "rel":
-        return (
-            all(not side.args or (side.op == "apply" and bool(side.symbols)) for side in value.args)
-            and len(value.args) == 2
-        )
+        simple = all(not side.args or (side.op == "apply" and side.symbols) for side in value.args)
+        return simple and len(value.args) == 2
     return not value.args and value.op != "fact" and len(value.text) < 2

@@ -117,21 +117,25 @@ def _read(passages: Sequence[_Passage], given: Sequence[Result]) -> None:
     last_steps = {owner: index for index, (owner, _) in enumerate(steps)}
     for index, on_line in groupby(results, key=lambda result: result.line):
         owner = steps[index][0]
-        found = [
-            result
-            for result in on_line
-            if not (result.passing and is_commonplace(result) and index != last_steps[owner])
-        ]
-        fresh = [result for result in found if not is_given(given, result)]
         closing = index == last_steps[owner]
-        written = list(filter(None, map(_written, _conclusion_last(fresh or (found[-1:] if closing else [])))))
+        written = list(filter(None, map(_written, _worth_having(list(on_line), given, closing))))
         passages[owner].results += written
         passages[owner].concludes = closing and bool(written)
 
 
+def _worth_having(results: list[Result], given: Sequence[Result], closing: bool) -> list[Result]:
+    """A line's new results. A closing line that has none ends with what was to be shown."""
+    fresh = [result for result in results if not is_given(given, result)]
+    if closing:
+        return _conclusion_last(fresh or results[-1:])
+    return _conclusion_last([result for result in fresh if not (result.passing and is_commonplace(result))])
+
+
 def _conclusion_last(results: list[Result]) -> list[Result]:
     """A side condition follows the result that it qualifies, but is not what the line concludes."""
-    return sorted(results, key=lambda result: not _is_side_condition(result))
+    # "When k = 1, S = 7" is read as one piece, of which only the start is the condition.
+    conditions = [next(run) for is_condition, run in groupby(results, key=lambda r: r.condition) if is_condition]
+    return sorted(results, key=lambda result: not (result in conditions or _is_side_condition(result)))
 
 
 def _is_side_condition(result: Result) -> bool:

@@ -63,11 +63,10 @@ def _stops_at_another_item(script: Script, wanted: Result) -> bool:
 
 def is_given(given: Iterable[Result], result: Result) -> bool:
     """Whether the question states it in the same words, so that writing it shows nothing."""
-    return any(
-        other.label == result.label and same(other.value, result.value) and alike(other.value, result.value)
-        for other in given
-        if other.name or other.value.args or not result.earlier
-    ) and not (result.earlier and not result.value.args)
+    if result.earlier and not result.value.args:
+        return False  # A number that was worked out may happen to be in the question too.
+    namesakes = (other.value for other in given if other.label == result.label)
+    return any(same(value, result.value) and alike(value, result.value) for value in namesakes)
 
 
 def _shown(script: Script, wanted: Result, found: Result) -> Decision:
