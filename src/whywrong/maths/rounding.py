@@ -30,7 +30,7 @@ def to_figures(value: fmpq, figures: int) -> fmpq:
 
 def places(number: Node) -> int:
     """The decimal places that a number was written with."""
-    return len(number.text.partition("e")[0].rstrip("…").partition(".")[2])
+    return len(number.text.partition("e")[0].rstrip("…").partition(".")[2]) if number.op == "num" else 0
 
 
 def figures(number: Node) -> int:

@@ -46,6 +46,11 @@ def is_statement(node: Node) -> bool:
     return node.op in STATEMENTS
 
 
+def is_equality(node: Node) -> bool:
+    """Whether it is sides joined by equals signs alone."""
+    return node.op == "rel" and not node.text.strip("=≈ ")
+
+
 def is_region(node: Node) -> bool:
     return node.op in REGIONS or (node.op == "const" and node.text in "ℝ∅")
 

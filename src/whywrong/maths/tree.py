@@ -207,6 +207,12 @@ def unsigned(node: Node) -> Node:
     return node
 
 
+def is_single(node: Node) -> bool:
+    """Whether it is one number, letter or amount, with no calculation in it."""
+    node = unsigned(node)
+    return node.op in ("num", "const", "sym") or (node.op in ("qty", "percent") and is_single(node.args[0]))
+
+
 def walk(node: Node) -> Iterator[Node]:
     """Every node, each before its operands, from left to right."""
     stack = [node]

@@ -98,16 +98,21 @@ def _dimension(node: Node) -> dict[str, fmpq]:
     if node.op in ("mul", "qty", "div"):
         for base, power in _dimension(node.args[1]).items():
             first[base] = first.get(base, fmpq(0)) + (-power if node.op == "div" else power)
-    elif node.op == "pow" or node.text == "sqrt":
-        scale = unsigned(node.args[1]).value if node.op == "pow" else fmpq(1, 2)
-        if scale is None:
-            raise Undecided("a unit is raised to an unknown power")
-        if node.op == "pow" and bare(node.args[1]).op == "neg":
-            scale = -scale
+    elif first and (node.op == "pow" or (node.op == "call" and node.text not in ("abs", "min", "max"))):
+        scale = _exponent(node)
         return {base: power * scale for base, power in first.items()}
     elif node.op == "add" and len({dimension(term) for term in node.args}) > 1:
         raise Undecided("it adds things that have different units")
     return first
+
+
+def _exponent(node: Node) -> fmpq:
+    """The power that a power or a root raises its units to."""
+    last = node.args[-1]
+    size = fmpq(2) if node.text == "sqrt" else unsigned(last).value if node.op == "pow" or node.text == "root" else None
+    if not size:
+        raise Undecided("a unit is inside a function or an unknown power")
+    return 1 / size if node.op == "call" else -size if bare(last).op == "neg" else size
 
 
 def without_units(node: Node) -> Node:

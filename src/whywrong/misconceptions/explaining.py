@@ -26,6 +26,7 @@ _NOT_A_SLIP = 0.5
 """Half of the near misses that no rule explains are the very slips that we look for."""
 _SLIP_BESIDE_RULE = 0.3
 """A rule's chance is shared among all that could apply to the line, so a slip that rivals one is scaled to match."""
+_WRITTEN_ALIKE = 4.0
 _SETTLED = 8.0
 """Odds at which a line is explained, so that later and less likely rounds need not be searched."""
 _SMALL_STEP = 0.7
@@ -87,6 +88,11 @@ class _Line:
             (lambda _: True) if search.integrated_by else might_match(signature, search.unknown, self.tolerance)
         )
 
+    def weight_of(self, outcome: Outcome) -> float:
+        """Many rules can give the same value. One that gives the line as it is written is the likelier."""
+        alike = self.tree.size > 3 and _as_written(outcome.line) == _as_written(self.tree)
+        return outcome.weight * (_WRITTEN_ALIKE if alike else 1)
+
     def is_reached_by(self, outcome: Outcome) -> bool:
         if not self.might_be(outcome.line) or not outcome.signature.matches(self.signature, self.tolerance):
             return False
@@ -127,7 +133,7 @@ def _gather(outcomes: list[Outcome], line: _Line, best: dict[str, Outcome]) -> f
     for outcome in outcomes:
         if line.is_reached_by(outcome):
             id = outcome.changes[0].id
-            if id not in best or outcome.weight > best[id].weight:
+            if id not in best or line.weight_of(outcome) > line.weight_of(best[id]):
                 best[id] = outcome
     return sum(outcome.weight for outcome in outcomes)
 
@@ -135,6 +141,8 @@ def _gather(outcomes: list[Outcome], line: _Line, best: dict[str, Outcome]) -> f
 def _explanations(best: dict[str, Outcome], odds: float, line: _Line) -> list[Explanation]:
     names = line.search.catalogue
     return [
-        Explanation(id, names[id].name, Kind.MISCONCEPTION, odds * outcome.weight, evidence_for(outcome, line.tree))
+        Explanation(
+            id, names[id].name, Kind.MISCONCEPTION, odds * line.weight_of(outcome), evidence_for(outcome, line.tree)
+        )
         for id, outcome in best.items()
     ]

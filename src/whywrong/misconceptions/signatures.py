@@ -89,9 +89,18 @@ def signature(node: Node, unknown: str = "", integrated_by: str = "") -> Signatu
 def _value(node: Node) -> float:
     if node.op == "add" and node.text == "compound":  # 2 h 20 min is 140, in its last unit.
         node = number_in(node, node.args[-1].args[1])
-    node = without_units(node)
+    if node.holds & UNIT and not _is_pure_number(node):
+        node = without_units(node)
     point = {name: probe(name) for name in node.symbols}
     return _float(Evaluator(point, imaginary=bool(node.holds & IMAGINARY)).value(node))
+
+
+def _is_pure_number(node: Node) -> bool:
+    """Whether its units cancel, as in 50 m ÷ 5 km."""
+    try:
+        return not dimension(node) and all(part.text != "°" for part in walk(node))
+    except MathsError:
+        return False
 
 
 def _of_statement(statement: Node, unknown: str) -> Signature:

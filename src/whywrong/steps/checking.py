@@ -16,8 +16,9 @@ from whywrong.questions import Goal, Task
 from whywrong.records import Status, Step, Verdict
 from whywrong.steps.endings import final_answer
 from whywrong.steps.page import Page, folded, other_readings, read_page
+from whywrong.steps.rulings import CORRECT, Ruling
 from whywrong.steps.settling import blamed
-from whywrong.steps.verdicts import CORRECT, Ruling, rule_on
+from whywrong.steps.verdicts import rule_on
 
 _NO_ATTEMPT = re.compile(
     r"[-–—?.!/\s]*(?:n/a|idk|dunno|pass|skip(?:ped)?|no idea|not sure|(?:i )?(?:do ?n.?t|do not) know)?[-?.!\s]*", re.I

@@ -5,8 +5,8 @@ from whywrong.maths.equality import equal
 from whywrong.maths.limits import MathsError
 from whywrong.maths.reading import Piece
 from whywrong.maths.solutions import solutions
-from whywrong.maths.statements import as_statement, is_statement, subject
-from whywrong.maths.tree import LETTERS, OPAQUE, PLUS_MINUS, Node, bare, branches, links, relation, sym, walk
+from whywrong.maths.statements import as_statement, is_equality, is_statement, subject
+from whywrong.maths.tree import LETTERS, OPAQUE, PLUS_MINUS, Node, bare, branches, is_single, links, relation, sym, walk
 from whywrong.maths.units import without_units
 from whywrong.maths.values import rational
 from whywrong.maths.vocabulary import TRIGONOMETRY
@@ -16,7 +16,7 @@ from whywrong.records import Status
 from whywrong.steps.cues import Cues
 from whywrong.steps.equations import follows, restate, satisfies
 from whywrong.steps.expressions import carry_on, chain_of_values, definition, identities, identity, start_chain
-from whywrong.steps.links import closed_link, differs, is_single
+from whywrong.steps.links import closed_link, differs
 from whywrong.steps.notebook import VALID, Finding, Notebook, unchecked
 
 
@@ -35,10 +35,6 @@ def claims_in(book: Notebook, tree: Node) -> list[Node]:
     has_chain = any(is_equality(member) and (len(member.args) > 2 or not member.symbols) for member in members)
     steps = len(tree.symbols) == 1 and all(map(is_equality, members)) and not all(map(subject, members))
     return members if has_chain or steps or not is_statement(members[0]) else [tree]
-
-
-def is_equality(tree: Node) -> bool:
-    return tree.op == "rel" and not tree.text.strip("=≈ ")
 
 
 def _uses_equals_as_arrow(book: Notebook, chain: Node) -> bool:

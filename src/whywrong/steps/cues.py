@@ -22,8 +22,13 @@ _DERIVES = frozenset(
     "factorise factorising factor factoring collect combine combining like terms rearrange rearranging solve solving "
     "finally answer ans final have obtain becomes note".split()
 )
+_ANSWER = frozenset({"answer", "answers", "ans"})
+_COPULAS = frozenset({"is", "are", "was", "be", "must", "would", "will", ":", "equals", "therefore"})
+_ENDS_CLAUSE = frozenset({".", "so", "therefore", "thus", "hence", "but", "\n"})
 _OTHER_ARITHMETIC = re.compile(
-    r"\b(?:bases?|binary|octal|hexadecimal|mod|modulo|congruen\w+|clock|operation)\b|pmod", re.I
+    r"\bbase[- ]+(?:\W{0,4}\d|two|eight)|\b"
+    r"(?:bases|binary|octal|hexadecimal|p?mod|modulo|congruen\w+|clock|operation)\b",
+    re.IGNORECASE,
 )
 
 
@@ -51,35 +56,33 @@ def cues_of(reading: Reading, before: str, after: str) -> list[Cues]:
     pieces = reading.pieces
     if not reading.tail and len(pieces) == 1 and not pieces[0].lead and not before and not after:
         return [PLAIN]
-    words = [word for word in reading.words if word[0].isalpha()]
-    introduction = re.findall(r"[a-z']+", before.lower())
-    alone = _DERIVES.issuperset(words)
-    denied = bool(_DENIES.search(" ".join((*reading.words, after[:80].lower()))))
+    alone = _DERIVES.issuperset(word for word in reading.words if word[0].isalpha())
+    denied = _denies((*reading.words, after[:80].lower()))
+    supposed = _supposes(re.findall(r"[a-z']+", before.lower()))
     result = []
-    supposed = not _SUPPOSES.isdisjoint(introduction) and "solve" not in introduction and "solving" not in introduction
     for position, piece in enumerate(pieces):
         lead = _last_clause(piece.lead)
         follows = _first_clause(pieces[position + 1].lead if position + 1 < len(pieces) else reading.tail)
-        carried = supposed and len(lead) == len(piece.lead)
-        supposed = carried or (not _SUPPOSES.isdisjoint(lead) and "solving" not in lead and "solve" not in lead)
-        result.append(
-            Cues(
-                alone=alone,
-                denied=denied,
-                rejected=bool(_DENIES.search(" ".join(follows)) or (not position and _DENIES.search(" ".join(lead)))),
-                supposed=supposed or follows[:1] == [":"],
-                declared=not _ANSWER.isdisjoint(
-                    (*[word for word in lead if word not in _COPULAS][-1:], *follows[: 2 if "note" in follows else 0])
-                ),
-                aside="note" in piece.lead and position > 0,
-            )
+        supposed = (supposed and len(lead) == len(piece.lead)) or _supposes(lead)
+        named = [word for word in lead if word not in _COPULAS][-1:] + (follows[:2] if "note" in follows else [])
+        cues = Cues(
+            alone=alone,
+            denied=denied,
+            rejected=_denies(follows) or (not position and _denies(lead)),
+            supposed=supposed or follows[:1] == [":"],
+            declared=not _ANSWER.isdisjoint(named),
+            aside="note" in piece.lead and position > 0,
         )
+        result.append(cues)
     return result
 
 
-_ANSWER = frozenset({"answer", "answers", "ans"})
-_COPULAS = frozenset({"is", "are", "was", "be", "must", "would", "will", ":", "equals", "therefore"})
-_ENDS_CLAUSE = frozenset({".", "so", "therefore", "thus", "hence", "but", "\n"})
+def _denies(words: Sequence[str]) -> bool:
+    return bool(words) and bool(_DENIES.search(" ".join(words)))
+
+
+def _supposes(words: Sequence[str]) -> bool:
+    return not _SUPPOSES.isdisjoint(words) and "solve" not in words and "solving" not in words
 
 
 def _last_clause(words: Sequence[str]) -> Sequence[str]:
@@ -92,7 +95,4 @@ def _first_clause(words: Sequence[str]) -> list[str]:
 
 def uses_other_arithmetic(text: str) -> bool:
     """Whether the text may be working in another base or to a modulus, where 7 + 8 = 3 can be true."""
-    return any(
-        match[0].lower() != "base" or re.match(r"[- ]+(?:\W*\d|two|eight)", text[match.end() :])
-        for match in _OTHER_ARITHMETIC.finditer(text)
-    )
+    return bool(_OTHER_ARITHMETIC.search(text))

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from whywrong.maths.equality import equal
 from whywrong.maths.reading import Piece
 from whywrong.maths.statements import given_values, is_statement, subject
-from whywrong.maths.tree import OPAQUE, Node, joined
+from whywrong.maths.tree import OPAQUE, Node, is_single, joined
 from whywrong.questions import Goal
 from whywrong.steps.cues import Cues
-from whywrong.steps.links import is_single
 from whywrong.steps.notebook import Notebook
 
 _MARKED = re.compile(r"\\boxed|####")

@@ -20,6 +20,8 @@ from whywrong.steps.cues import Cues
 from whywrong.steps.notebook import VALID, Finding, Notebook, Pending, Risk, unchecked, wrong
 
 _WINDOW = 6
+"""How many earlier statements a line is tried against, besides the question's own."""
+_Results = list[tuple[Node, Overlap]]
 
 
 def is_equation(statement: Node) -> bool:
@@ -78,7 +80,7 @@ def _judged(book: Notebook, statement: Node, cues: Cues, adjacent: bool) -> Find
             return unchecked("It is a condition on the answer.")
         if book.facts[-1].op == "rel":  # Finding where the two sides of an inequality meet.
             related = [relation(book.facts[-1].args[0], "=", book.facts[-1].args[1])]
-    results: list[tuple[Node, Overlap]] = []
+    results: _Results = []
     for fact in related:
         result = _compared(book, fact, statement)
         if result.same:
@@ -87,9 +89,8 @@ def _judged(book: Notebook, statement: Node, cues: Cues, adjacent: bool) -> Find
         results.append((fact, result))
     if statement.op == "rel" and kind and equal(*statement.args):
         return VALID
-    if len({name for fact in book.facts for name in fact.symbols}) > 1 and (
-        finding := _of_system(book, statement, cues)
-    ):
+    several_letters = len({name for fact in book.facts for name in fact.symbols}) > 1
+    if several_letters and (finding := _of_system(book, statement, cues)):
         return finding
     if not results:
         return _premise(book, statement, cues)
@@ -124,6 +125,7 @@ def takes_positive_root(formula: Node, result: Overlap) -> bool:
 
 
 def _note(book: Notebook, statement: Node, cues: Cues, replaces: Node | None = None, new_case: bool = False) -> None:
+    """Remember it, in place of an earlier form of the same fact, and as where the solving has got to."""
     if cues.supposed and subject(statement) and book.facts:
         return
     facts = [fact for fact in book.facts if fact is not replaces or fact in book.premises]
@@ -157,13 +159,8 @@ def _of_system(book: Notebook, statement: Node, cues: Cues) -> Finding | None:
             _note(book, statement, cues, new_case=bool(lost))
             return VALID
         contradicted = contradicted or (system, lost[0])
-    if (
-        contradicted is None
-        or cues.supposed
-        or cues.denied
-        or not (book.formal and cues.alone)
-        or not is_equation(statement)
-    ):
+    asserted = book.formal and cues.alone and not cues.supposed and not cues.denied
+    if contradicted is None or not asserted or not is_equation(statement):
         return None
     system, point = contradicted
     same_letters = [fact for fact in book.facts if fact.symbols == statement.symbols and fact not in book.premises]
@@ -182,50 +179,54 @@ def _systems(book: Notebook) -> Iterator[Node]:
         yield joined("and", book.premises)
 
 
-def _changed(
-    book: Notebook, statement: Node, cues: Cues, results: list[tuple[Node, Overlap]], adjacent: bool
-) -> Finding:
+def _changed(book: Notebook, statement: Node, cues: Cues, results: _Results, adjacent: bool) -> Finding:
     """Judge a statement whose solutions are not those of any earlier one."""
     previous, latest = results[0]
-    strict = book.formal and not cues.supposed
-    for position, (fact, result) in enumerate(results):
+    for fact, result in results:
         if result.shared and not result.gained:
-            book.width = max(book.width, len(result.shared) + len(result.lost)) if result.finite else 2
-            if strict and not cues.denied:
-                _hold(book, Risk.LOSES, fact, statement, result.lost)
-            _note(
-                book,
-                statement,
-                cues,
-                replaces=None if position or fact not in book.cases else fact,
-                new_case=position > 0 or len(book.cases) > 1,
-            )
-            book.facts = book.facts if fact in book.facts else (fact, *book.facts)
-            return VALID if book.formal else unchecked("It keeps some solutions of an earlier line, and not others.")
-        if not result.lost and (result.shared or not position):
-            if strict:
+            return _narrowed(book, statement, cues, fact, result, new_case=fact is not previous)
+        if not result.lost and (result.shared or fact is previous):
+            if book.formal and not cues.supposed:
                 _hold(book, Risk.ADDS, fact, statement, result.gained)
-            both = position > 0 and not is_equation(statement)  # x > 2 on one line, x < 3 on the next
+            both = fact is not previous and not is_equation(statement)  # x > 2 on one line, x < 3 on the next
             _note(book, Node("and", (previous, statement)) if both else statement, cues)
             return VALID if book.formal else unchecked("It has more solutions than an earlier line.")
-    several = len(statement.symbols) > 1
-    if strict and several and book.task.subject is None and len(book.facts) == 1 and statement.op == "rel":
+    if cues.supposed or cues.denied or not _should_follow(book, statement, cues, previous, latest, adjacent):
+        return _premise(book, statement, cues)
+    if len(statement.symbols) > 1 and book.task.subject is None and len(book.facts) == 1 and statement.op == "rel":
         _hold(book, Risk.PREMISE, previous, statement, latest.lost)
         return _premise(book, statement, cues)
-    derived = (
-        adjacent and previous is book.facts[-1] and cues.alone and not several and latest.finite and not latest.shared
-    )
-    derived = derived and not subject(previous) and previous.op == "rel" and is_equation(statement)
-    if cues.supposed or cues.denied or not ((strict and (cues.alone or not several)) or derived):
-        return _premise(book, statement, cues)
     book.width = max(book.width, len(latest.shared) + len(latest.lost)) if latest.finite else 1
-    another = bool(subject(statement)) and len(book.cases) < book.width and all(map(subject, book.cases))
-    _note(book, statement, cues, new_case=another)
-    if another and book.erred:
+    another_case = bool(subject(statement)) and len(book.cases) < book.width and all(map(subject, book.cases))
+    _note(book, statement, cues, new_case=another_case)
+    if another_case and book.erred:
         return unchecked("It is another case of a line that had already gone wrong.", doubt=True)
-    if another or subject(previous):
-        previous, latest = next(((f, r) for f, r in results if not subject(f) and another), results[0])
+    if another_case:
+        previous, latest = next(((fact, result) for fact, result in results if not subject(fact)), results[0])
     return _fault(previous, statement, latest.lost, latest.gained)
+
+
+def _narrowed(book: Notebook, statement: Node, cues: Cues, fact: Node, result: Overlap, new_case: bool) -> Finding:
+    """One case of an earlier line. The others must turn up before the end."""
+    book.width = max(book.width, len(result.shared) + len(result.lost)) if result.finite else 2
+    if book.formal and not cues.supposed and not cues.denied:
+        _hold(book, Risk.LOSES, fact, statement, result.lost)
+    replaces = fact if not new_case and fact in book.cases else None
+    _note(book, statement, cues, replaces, new_case or len(book.cases) > 1)
+    if fact not in book.facts:
+        book.facts = (fact, *book.facts)
+    return VALID if book.formal else unchecked("It keeps some solutions of an earlier line, and not others.")
+
+
+def _should_follow(
+    book: Notebook, statement: Node, cues: Cues, previous: Node, result: Overlap, adjacent: bool
+) -> bool:
+    """Whether it is put forward as the next line of `previous`, and not as a new fact from a story."""
+    one_letter = len(statement.symbols) == 1
+    if book.formal:
+        return cues.alone or one_letter
+    being_solved = previous is book.facts[-1] and previous.op == "rel" and not subject(previous) and result.finite
+    return adjacent and cues.alone and one_letter and being_solved and is_equation(statement) and not result.shared
 
 
 def _fault(before: Node, after: Node, lost: list[Point], gained: list[Point]) -> Finding:

@@ -19,6 +19,7 @@ from whywrong.maths.tree import (
     Node,
     add,
     bare,
+    is_single,
     links,
     minus,
     mul,
@@ -33,7 +34,7 @@ from whywrong.questions.names import defined_name, is_derivative
 from whywrong.questions.quantities import defined, is_quantity
 from whywrong.records import Status
 from whywrong.steps.cues import PLAIN, Cues
-from whywrong.steps.links import closed_link, differs, is_single
+from whywrong.steps.links import closed_link, differs
 from whywrong.steps.notebook import VALID, Finding, Notebook, Pending, Risk, unchecked, wrong
 
 _MAX_PARTS = 40
@@ -58,7 +59,7 @@ def identity(book: Notebook, left: Node, right: Node, cues: Cues = PLAIN, last: 
             if (a.holds | b.holds) & UNKNOWN_FUNCTION or (book.task.text and strangers):
                 return unchecked("It uses a letter that has no meaning yet.", doubt=True)
             return wrong(found.describe(to_text(asked), to_text(right)), left, right)
-    finding = closed_link(book, a, b, "=", cues, loose=False, last=last)
+    finding = closed_link(book, a, b, "=", cues, labelled=False, last=last)
     return replace(finding, before=left) if finding.status is Status.WRONG and a is asked else finding
 
 

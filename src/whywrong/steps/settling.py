@@ -16,7 +16,7 @@ from whywrong.records import Status, Verdict
 from whywrong.steps.equations import is_equation, satisfies
 from whywrong.steps.expressions import identity
 from whywrong.steps.notebook import Notebook, Pending, Risk, wrong
-from whywrong.steps.verdicts import Ruling
+from whywrong.steps.rulings import Ruling
 
 
 def blamed(book: Notebook, ruling: Ruling, final: Node | None, first_error: int | None, apart: bool) -> Pending | None:

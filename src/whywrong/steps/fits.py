@@ -1,0 +1,127 @@
+"""How well the values in an answer fit the right ones, allowing for rounding and for units left unsaid."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+
+from flint import acb, fmpq
+
+from whywrong.maths.comparing import difference, members
+from whywrong.maths.equality import equal
+from whywrong.maths.rounding import figures, is_rounding, places
+from whywrong.maths.statements import is_statement
+from whywrong.maths.tree import IMAGINARY, PLUS_MINUS, STRUCTURE, UNIT, VARIABLE, Node, decimal_places, unsigned, walk
+from whywrong.maths.units import CURRENCIES, dimension, unit_of, without_units
+from whywrong.maths.values import Value, approximately, evaluate, is_near_zero, precision, rational
+from whywrong.questions import Task, written
+from whywrong.questions.keys import number_in
+
+_CLOCK_WORDS = frozenset({"time", "clock", "am", "pm", "minutes", "arrive", "arrives", "when"})
+
+
+class Fit(IntEnum):
+    NONE = 0
+    UNROUNDED = 1
+    """The exact value, where a rounded one was asked for."""
+    ROUGH = 2
+    """Rounded further than a marker would surely accept."""
+    GOOD = 3
+
+
+def exactly(key: Node, answer: Node) -> Fit:
+    return Fit.GOOD if difference(key, answer) is None else Fit.NONE
+
+
+def matched(fits: Sequence[Sequence[Fit]]) -> Fit:
+    """The worst fit, when each right value takes its best answer and each answer its best right value."""
+    return min((max(line, default=Fit.NONE) for line in (*fits, *zip(*fits, strict=True))), default=Fit.NONE)
+
+
+def values_fit(task: Task, key: Node, answer: Node, derived: bool) -> Fit:
+    """`derived` says that the key is our own, and so is exact."""
+    if not (key.holds | answer.holds) & (STRUCTURE | PLUS_MINUS) and not key.symbols and not answer.symbols:
+        return _scalar_fit(task, key, answer, derived)
+    if key.op == answer.op == "ratio" and not _CLOCK_WORDS.isdisjoint(task.words) and "ratio" not in task.words:
+        key, answer = Node("tuple", key.args), Node("tuple", answer.args)
+    if exactly(key, answer) or is_statement(key) or is_statement(answer):
+        return exactly(key, answer)
+    one_unit = len({part.text for part in walk(key) if part.op == "unit"}) < 2
+    if one_unit and (key.holds ^ answer.holds) & UNIT:
+        key, answer = without_units(key), without_units(answer)
+        if exactly(key, answer):
+            return Fit.GOOD
+    ordered = key.op == "tuple" or (answer.op == "ratio" and key.op == "list")
+    keys, answers = (_parts(side, ordered) for side in (key, answer))
+    if not 1 < len(keys) == len(answers) or any(part.holds & (VARIABLE | STRUCTURE) for part in (*keys, *answers)):
+        return Fit.NONE
+    if ordered:
+        return min(_scalar_fit(task, a, b, derived) for a, b in zip(keys, answers, strict=True))
+    return matched([[_scalar_fit(task, a, b, derived) for b in answers] for a in keys])
+
+
+def _parts(node: Node, ordered: bool) -> Sequence[Node]:
+    return node.args if ordered and node.op in ("tuple", "ratio", "list") else members(node)
+
+
+def _scalar_fit(task: Task, key: Node, answer: Node, derived: bool) -> Fit:
+    if "∞" in (unsigned(key).text, unsigned(answer).text) or (key.holds | answer.holds) & IMAGINARY:
+        return exactly(key, answer)
+    if (key.holds | answer.holds) & UNIT:
+        if key.holds & answer.holds & UNIT and dimension(key) != dimension(answer):
+            return Fit.NONE
+        if not dimension(key) and not dimension(answer) and equal(key, answer):
+            return Fit.GOOD  # 30° for π/6
+        key, answer = _in_one_unit(task, key, answer)
+    true = evaluate(key)
+    in_percent = unsigned(answer).op == "percent"
+    digits = _without_percent(answer) if in_percent else answer
+    fit = number_fit(task, true * 100 if in_percent else true, digits)
+    if fit is Fit.GOOD and not task.accuracy and unsigned(digits).op != "num":
+        return exactly(key, answer)  # Two irrational values are told apart only at the precision that they call for.
+    if not fit and task.percentage and in_percent != (derived or unsigned(key).op == "percent"):
+        # The question says "percentage", so the sign can go without saying on one side.
+        fit = number_fit(task, true if in_percent else true * 100, digits)
+    key_is_rounded = not derived and not task.accuracy and places(unsigned(key)) > 1
+    return Fit.ROUGH if not fit and key_is_rounded and is_rounding(key, evaluate(answer), cut_off=False) else fit
+
+
+def _in_one_unit(task: Task, key: Node, answer: Node) -> tuple[Node, Node]:
+    """Both as bare numbers: of the answer's unit or, where it has none, of the key's."""
+    if not dimension(key):
+        return without_units(key), without_units(answer)
+    if answer.holds & UNIT and not unit_of(answer):  # 2 h 30 min
+        return key, answer
+    unit = unit_of(answer) or unit_of(written(task, key))
+    return number_in(key, unit) if unit else without_units(key), without_units(answer)
+
+
+def _without_percent(node: Node) -> Node:
+    return node.args[0] if node.op == "percent" else node.with_args([_without_percent(node.args[0])])
+
+
+def number_fit(task: Task, true: Value, answer: Node) -> Fit:
+    shown = rational(answer)
+    if shown is not None and type(true) is fmpq:
+        same = shown == true
+    else:
+        with precision():
+            value = evaluate(answer, imaginary=type(true) is acb or bool(answer.holds & IMAGINARY))
+            same = is_near_zero(acb(true) - acb(value))
+    if task.accuracy and type(true) is not acb:
+        if shown == task.accuracy.applied(approximately(true)):
+            return Fit.GOOD
+        return Fit.UNROUNDED if same else Fit.NONE
+    if same:
+        return Fit.GOOD
+    return Fit.NONE if task.exact or type(true) is acb else _unasked_rounding(task, true, answer)
+
+
+def _unasked_rounding(task: Task, true: Value, answer: Node) -> Fit:
+    """A long value may be given to three figures, or two places, though the question does not say so."""
+    number = unsigned(answer)
+    ends = decimal_places(true) if type(true) is fmpq else None
+    money = places(number) == 2 and any(part.op == "qty" and part.args[1].text in CURRENCIES for part in task.numbers)
+    short = ends is not None and ends <= 4 and not money
+    if short or not places(number) or not is_rounding(answer, true):
+        return Fit.NONE
+    enough = figures(number) > 2 or (places(number) > 1 and figures(number) > 1)
+    return Fit.GOOD if enough and (is_rounding(answer, true, cut_off=False) or "…" in number.text) else Fit.ROUGH
