@@ -31,6 +31,7 @@ KEYS = [
     ("By what percentage is 50 more than 40?", "25%"),
     ("What is 10% more than 10% less than 100?", "99"),
     ("Convert 3 feet to inches", "36 in"),
+    ("How many metres are in 100 kilometres?", "100000 m"),
     ("Treble 14", "42"),
     ("What is the remainder when 47 is divided by 5?", "2"),
     ("What is the value of the digit 7 in 4,725?", "700"),

@@ -155,6 +155,8 @@ def _maths(piece: Piece) -> list[Item]:
 
 
 def _unit(text: str) -> Node | None:
+    if text[:1].isdigit():  # "100 km" is an amount, and would be read below as 1,100 km.
+        return None
     try:
         return unit_of(read_tree(f"1 {text}" + "}" * (text.count("{") - text.count("}")), Choice.UNIT))
     except MathsError:

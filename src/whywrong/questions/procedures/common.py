@@ -141,7 +141,10 @@ def value(node: Node) -> Node:
 @procedure
 def amount(node: Node) -> Node:
     """The bare number in a quantity or a percentage."""
-    return bare(node).args[0] if bare(node).op == "percent" else without_units(node)
+    inner = bare(node)
+    if inner.text == "compound":
+        return add(*map(without_units, inner.args))
+    return inner.args[0] if inner.op == "percent" else without_units(node)
 
 
 @procedure
