@@ -28,7 +28,9 @@ def gap_in_identity(statement: Node, wanted: tuple[str, ...], text: str) -> Node
         return None
     if model.op == "pow" and bare(model.args[1]).text == name and known.op in ("mul", "div", "pow"):
         return _checked("indexOf", known, model, name)
-    if not known.symbols or not (name in SHAPES or is_identity(text)):
+    if not known.symbols:
+        return _checked("coefficientIn", known, model, name) if _has_surd(known) and _has_surd(model) else None
+    if name not in SHAPES and not is_identity(text):
         return None
     if any(part.op == "pow" and bare(part.args[0]).op == "add" for part in walk(model)):
         known = call("asCompletedSquare", known)
@@ -38,6 +40,10 @@ def gap_in_identity(statement: Node, wanted: tuple[str, ...], text: str) -> Node
         if found := _checked("coefficientIn", known, reading, name):
             return found
     return _checked("gapIn", known, model, name) if name in SHAPES else None
+
+
+def _has_surd(node: Node) -> bool:
+    return any(part.text == "sqrt" and not part.symbols for part in walk(node))
 
 
 def _with_signed_shapes(model: Node) -> Node:

@@ -9,7 +9,7 @@ from flint import fmpq
 from whywrong.maths.forms import Form, Shape
 from whywrong.maths.matching import matches
 from whywrong.maths.patterns import template
-from whywrong.maths.tree import ZERO, Node, call, decimal, walk
+from whywrong.maths.tree import UNIT, ZERO, Node, call, decimal, walk
 from whywrong.maths.units import without_units
 from whywrong.maths.values import rational
 from whywrong.questions.phrases import Item, find, fitting, grammar, replaced
@@ -39,6 +39,8 @@ class Instructions:
     accuracy: Accuracy | None = None
     rounding: Node | None = None
     """The rounding as a named quantity, whose first argument is still to be filled in."""
+    step: Node | None = None
+    """What to round to, where it has a unit, which need not be the answer's."""
     maths: list[Node] = field(default_factory=list)
     """What is left for the instructions to be about."""
     items: list[Item] = field(default_factory=list)
@@ -84,6 +86,7 @@ def _take(found: Instructions, meaning: str, maths: Node | None) -> bool:
     verb, _, detail = meaning.partition(" ")
     if verb in ("places", "figures", "nearest"):
         size = rational(without_units(maths)) if maths else fmpq(*Fraction(detail).as_integer_ratio())
+        found.step = maths if maths and maths.holds & UNIT else None
         return size is not None and _take_rounding(found, verb, size)
     if verb == "solve":
         letters = [] if maths is None else entries(maths) if maths.op in ("list", "and") else [maths]

@@ -66,7 +66,8 @@ def _task(text: str, reading: Reading, task: Task) -> Task:
     task = replace(
         task,
         forms=tuple(instructions.forms),
-        accuracy=instructions.accuracy,
+        # A step with a unit means nothing until the answer's own unit is known.
+        accuracy=None if instructions.step else instructions.accuracy,
         exact=instructions.exact,
         pieces=tuple(trees),
         numbers=tuple(amount for tree in trees for amount in _amounts(tree)),

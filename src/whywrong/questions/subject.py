@@ -10,16 +10,31 @@ from whywrong.maths.forms import Form, Shape
 from whywrong.maths.limits import MathsError
 from whywrong.maths.solutions import solutions
 from whywrong.maths.statements import as_statement, is_statement, relations
-from whywrong.maths.tree import UNKNOWN_FUNCTION, ZERO, Node, bare, call, joined, number, relation, sym, walk
-from whywrong.maths.units import without_units
+from whywrong.maths.tree import (
+    UNKNOWN_FUNCTION,
+    ZERO,
+    Node,
+    bare,
+    call,
+    decimal,
+    div,
+    joined,
+    number,
+    relation,
+    sym,
+    walk,
+)
+from whywrong.maths.units import dimension, unit_of, without_units
+from whywrong.maths.values import rational
 from whywrong.maths.vocabulary import BOX
 from whywrong.questions.functions import function_asked_for
 from whywrong.questions.identities import gap_in_identity, is_identity
 from whywrong.questions.instructions import Instructions
+from whywrong.questions.keys import written
 from whywrong.questions.names import Names, defined_name, is_derivative
 from whywrong.questions.phrases import grammar
 from whywrong.questions.quantities import defined, is_quantity
-from whywrong.questions.tasks import Goal, Task
+from whywrong.questions.tasks import Accuracy, Goal, Task
 
 _REARRANGED = (Shape.FACTORISED, Shape.COMPLETED_SQUARE, Shape.PRIME_FACTORS)
 _NOTATIONS = (Shape.PERCENTAGE, Shape.DECIMAL, Shape.FRACTION, Shape.MIXED, Shape.STANDARD)
@@ -136,10 +151,22 @@ def _to_evaluate(task: Task, subject: Node, statements: list[Node], instructions
     if not expected.symbols and not any(f.shape in (*_WRAPPED, Shape.SINGLE_POWER, Shape.SIMPLEST) for f in forms):
         forms.append(Form(Shape.NUMBER))
     also = _as_point(subject, expected)
-    if instructions.rounding:
-        subject = instructions.rounding.with_args((subject, instructions.rounding.args[1]))
     task = replace(task, names=names, forms=tuple(dict.fromkeys(forms)), also=also)
-    return replace(task, goal=Goal.VALUE, subject=subject, expected=expected)
+    return _rounded(replace(task, goal=Goal.VALUE, expected=expected), subject, instructions)
+
+
+def _rounded(task: Task, subject: Node, instructions: Instructions) -> Task | None:
+    """The task with its subject, inside any rounding. "To the nearest 10 cm" is put into the answer's own unit."""
+    if instructions.rounding is None:
+        return replace(task, subject=subject)
+    task, step = replace(task, accuracy=instructions.accuracy), instructions.rounding.args[1]
+    unit = unit_of(written(task, task.expected)) if instructions.step and task.expected else None
+    if instructions.step and unit and dimension(unit):
+        size = rational(div(instructions.step, unit)) if dimension(unit) == dimension(instructions.step) else None
+        if size is None:
+            return None
+        task, step = replace(task, accuracy=Accuracy(size)), decimal(size)
+    return replace(task, subject=instructions.rounding.with_args((subject, step)))
 
 
 def _only_solution(statements: list[Node]) -> list[Node]:

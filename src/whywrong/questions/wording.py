@@ -10,6 +10,7 @@ _ORDINAL_IN_MATHS = re.compile(
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 _SPELLED_POSITION = re.compile(rf"\b({'|'.join(_ORDINALS)})(?= term\b)", re.IGNORECASE)
 _TERMS_LISTED = re.compile(r"(?:^|\b(?:here|these|below) are )the first \W*\w+\W* terms\b", re.IGNORECASE)
+_NEAREST_UNIT = re.compile(r"\bnearest (?=(?:[ckm]?m|k?g|ml|(?:centi|kilo|milli)?(?:metre|gram|litre)|degree)\b)")
 _TERM_TO_TERM = re.compile(r"\bterm[- ]to[- ]term\b", re.IGNORECASE)
 _POLYGONS = {"pentagon": 5, "hexagon": 6, "heptagon": 7, "octagon": 8, "nonagon": 9, "decagon": 10, "dodecagon": 12}
 _POLYGON = re.compile(rf"\b(?:{'|'.join(_POLYGONS)})\b")
@@ -27,6 +28,7 @@ def plain(text: str) -> str:
     text = _ORDINAL_IN_MATHS.sub(r"\1\2\3", text)
     text = _SPELLED_POSITION.sub(lambda match: f"{_ORDINALS.index(match[1].lower()) + 1}th", text)
     text = _TERMS_LISTED.sub("", text)
+    text = _NEAREST_UNIT.sub("nearest 1 ", text)
     text = _TERM_TO_TERM.sub("termwise", text)
     if "interior" in text or "exterior" in text:
         text = _POLYGON.sub(lambda match: f"{_POLYGONS[match[0]]}-sided polygon", text)

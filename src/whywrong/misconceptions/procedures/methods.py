@@ -78,15 +78,6 @@ def divided_through(statement: Node) -> Node | None:
 
 
 @procedure
-def chained(first: Node, second: Node) -> Node | None:
-    """`1 < x and x < 5` as `1 < x < 5`."""
-    links = all(part.op == "rel" and part.text in "<≤>≥" for part in (first, second))
-    if not links or first.args[1] != second.args[0]:
-        return None
-    return Node("rel", (*first.args, second.args[1]), f"{first.text} {second.text}")
-
-
-@procedure
 def lowest(a: Node, b: Node) -> Node | None:
     """The lowest common multiple of two whole numbers."""
     first, second = exact(a), exact(b)

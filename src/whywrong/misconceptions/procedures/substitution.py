@@ -21,7 +21,9 @@ from whywrong.maths.values import rational
 from whywrong.misconceptions.procedures.terms import coefficient, is_monomial, letters, terms_of
 from whywrong.questions.procedures import entries, exact, procedure, value
 
-SEALED = frozenset({"withValues", "valueAt", "composite", "termOfRule", "firstTerms", "turningPoint", "discriminant"})
+SEALED = frozenset(
+    "withValues valueAt composite termOfRule firstTerms turningPoint discriminant centreOf radiusOf".split()
+)
 """Quantities whose formulas are used as they stand, so that no rule is tried inside them."""
 
 
@@ -60,7 +62,10 @@ def powers_over_terms(node: Node) -> Node:
 
 
 @procedure
-def positive_values(values: Node) -> Node:
+def positive_values(node: Node, values: Node) -> Node | None:
+    """None where a letter is subtracted: there the usual fault is in subtracting a negative."""
+    if any(part.op == "sub" and part.symbols for part in walk(node)):
+        return None
     return values.with_args([relation(given.args[0], "=", unsigned(given.args[1])) for given in values.args])
 
 

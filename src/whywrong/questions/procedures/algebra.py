@@ -2,6 +2,7 @@
 
 from flint import fmpq
 
+from whywrong.maths.calculus import derivative
 from whywrong.maths.limits import Undecided
 from whywrong.maths.matrices import with_matrices_done
 from whywrong.maths.polynomials import Ring, simplified, used
@@ -27,11 +28,12 @@ from whywrong.maths.tree import (
     walk,
 )
 from whywrong.maths.values import rational
+from whywrong.questions.names import defined_name
 from whywrong.questions.procedures.common import exact, procedure
 
 _MAX_DEGREE = 12
 _MAX_LISTED = 20
-_OUTPUT = "output"
+_OUTPUT, _SURD = "output", "surd"
 
 
 def coefficients(node: Node, name: str) -> list[Node]:
@@ -72,7 +74,6 @@ def _plus(node: Node, constant: fmpq) -> Node:
     return node if not constant else add(node, number(constant)) if constant > 0 else minus(node, number(-constant))
 
 
-@procedure
 def completed_square(node: Node) -> Node | None:
     try:
         letter, a, b, c = _quadratic(node)
@@ -89,13 +90,27 @@ def vertex(node: Node) -> Node:
 
 
 @procedure
+def circle_parts(equation: Node) -> Node | None:
+    """A circle's centre, and the square of its radius."""
+    if equation.op != "rel" or equation.text != "=" or equation.symbols != {"x", "y"}:
+        return None
+    zero = minus(*equation.args)
+    (_, a, b, c), (_, scale, d, _) = (_quadratic(substitute(zero, {other: ZERO})) for other in "yx")
+    across, up = -b / (2 * a), -d / (2 * a)
+    square = across * across + up * up - c / a
+    has_no_cross_term = simplified(derivative(derivative(zero, "x"), "y")) == ZERO
+    is_circle = a == scale and square > 0 and has_no_cross_term
+    centre = Node("tuple", (number(across), number(up)))
+    return Node("list", (centre, number(square))) if is_circle else None
+
+
+@procedure
 def under_the_root(node: Node) -> Node:
     """`b² - 4ac`, still to be worked out."""
     _, a, b, c = _quadratic(node)
     return minus(power(number(b), TWO), Node("mul", (Node("mul", (number(4), number(a)), "×"), number(c)), "×"))
 
 
-@procedure
 def rationalised(node: Node) -> Node | None:
     """A number that holds one square root, as `a + b√c`."""
     ring = Ring()
@@ -107,11 +122,29 @@ def rationalised(node: Node) -> Node | None:
     return ring.tree(top * conjugate % relation / (bottom * conjugate % relation).leading_coefficient())
 
 
+def _with_surd_as_letter(known: Node, model: Node) -> tuple[Node, Node]:
+    """In `a + b√3`, the root acts as a letter does in an identity."""
+    surd = next((part for part in walk(model) if part.text == "sqrt" and not part.symbols), None)
+    if surd is None:
+        raise Undecided("it has no surd to match")
+
+    def multiples(node: Node, unit: Node) -> Node:
+        if node.text != "sqrt":
+            return node.with_args([multiples(arg, unit) for arg in node.args]) if node.args else node
+        size = rational(call("sqrt", div(node.args[0], surd.args[0])))
+        return node if size is None else mul(number(size), unit)
+
+    plain = rationalised(multiples(known, surd)) or known
+    return multiples(plain, sym(_SURD)), multiples(model, sym(_SURD))
+
+
 @procedure
 def matching_coefficient(known: Node, model: Node, gap: Node) -> Node | None:
     """A gap's value, found as students find it: one coefficient at a time, from the highest power down."""
+    if not known.symbols:
+        known, model = _with_surd_as_letter(known, model)
     conditions = [minus(model, known)]
-    for letter in sorted(known.symbols):
+    for letter in sorted(known.symbols | (model.symbols & {_SURD})):
         conditions = [part for condition in conditions for part in reversed(coefficients(condition, letter))]
     values: dict[str, Node] = {}
     for condition in conditions:
@@ -190,6 +223,12 @@ def addends(node: Node) -> Node | None:
 @procedure
 def is_invertible(matrix: Node) -> bool:
     return simplified(with_matrices_done(call("det", matrix))) != ZERO
+
+
+@procedure
+def is_definition(node: Node) -> bool:
+    """Whether it gives one letter, or a function, in terms of another."""
+    return defined_name(node) is not None and bool(node.args[1].symbols)
 
 
 @procedure

@@ -5,7 +5,7 @@ from functools import cache
 from whywrong.maths.calculus import derivative, with_calculus_done
 from whywrong.maths.patterns import Rewrite, apply, read_rewrite
 from whywrong.maths.polynomials import simplified
-from whywrong.maths.tree import TWO, Node, bare, div, mul, number, sym
+from whywrong.maths.tree import TWO, Node, bare, call, div, mul, number, sym
 from whywrong.maths.values import rational
 from whywrong.questions.procedures.algebra import put_in
 from whywrong.questions.procedures.common import procedure
@@ -15,7 +15,7 @@ _STANDARD = (
     "cos(U) -> sin(U)",
     "sec(U)^2 -> tan(U)",
     "sqrt(U) -> 2U^(3/2)/3",
-    "a/U -> a ln(abs(U))",
+    "a/U -> ln(U)",
     "a/U^n -> aU^(1 - n)/(1 - n) if n ≠ 1",
     "U^N -> U^(N + 1)/(N + 1) if N ≠ -1",
 )
@@ -68,5 +68,6 @@ def _of_function(node: Node, name: str) -> Node | None:
     guesses = [node, *(guess for rewrite in _standard() for guess in apply(rewrite, node, {}))]
     for guess in guesses:
         if scale := rational(simplified(div(derivative(guess, name), node))):
-            return div(guess, number(scale))
+            is_log = guess is not node and guess.text == "ln"
+            return div(call("ln", call("abs", guess.args[0])) if is_log else guess, number(scale))
     return None

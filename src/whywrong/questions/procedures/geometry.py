@@ -1,10 +1,19 @@
 """Lengths and angles in their units."""
 
-from whywrong.maths.tree import Node, bare, call
-from whywrong.maths.units import unit_of, without_units
+from whywrong.maths.tree import UNIT, Node, bare, call
+from whywrong.maths.units import dimension, unit_of, without_units
 from whywrong.questions.procedures.common import procedure
 
 _DEGREES = Node("unit", (), "°")
+_METRE = Node("unit", (), "m")
+
+
+@procedure
+def are_lengths(*sizes: Node) -> bool:
+    """Whether all are in units of length, or none has a unit."""
+    in_units = all(dimension(size) == dimension(_METRE) for size in sizes)
+    # Two letters are more likely the unit "cm", in a reading that takes it for variables.
+    return in_units or not any(size.holds & UNIT or len(size.symbols) > 1 for size in sizes)
 
 
 @procedure

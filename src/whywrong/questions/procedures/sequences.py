@@ -38,8 +38,7 @@ def second_difference(terms: Node) -> Node | None:
     return decimal(steps[0]) if _is_constant(steps) and steps[0] and not is_fibonacci else None
 
 
-@procedure
-def common_ratio(terms: Node) -> Node | None:
+def _common_ratio(terms: Node) -> Node | None:
     values = [exact(term) for term in entries(terms)]
     ratios = [b / a for a, b in pairwise(values)] if all(values) else []
     return number(ratios[0]) if len(ratios) > 2 and _is_constant(ratios) and ratios[0] != 1 else None
@@ -50,7 +49,7 @@ def rule_of(terms: Node) -> Node:
     """The nth term of a linear, geometric or quadratic sequence."""
     first, second, *_ = *entries(terms), ONE
     steps = minus(_POSITION, ONE)
-    if ratio := common_ratio(terms):
+    if ratio := _common_ratio(terms):
         return Node("mul", (first, power(ratio, steps)), "×")
     linear = add(first, mul(minus(second, first), steps))
     if common_difference(terms):
