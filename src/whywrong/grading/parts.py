@@ -3,7 +3,9 @@
 import re
 import unicodedata
 
-_HEADING = r"(?:[\s*#]|\d{1,2}[.:]\s|(?:solution|proof|answers?|part)\b[:.]?)*"
+_HEADING = (
+    r"(?:[\s*#【】]|\d{1,2}[.:]\s|\([^()]*(?:points|marks)\)|(?:detailed|solution|proof|answers?|part)\b[:.：]?)*"
+)
 _LABEL = re.compile(
     _HEADING + r"(?:[(（]\s*([1-9a-h]|[ivx]{1,4}|[Ⅰ-Ⅹⅰ-ⅹ])\s*[)）]|([1-9a-h]|[ivx]{1,4})\)|(?<=part )(\w)\b)[.:*]*"
     r"(?!\s*[-+×÷*/=^−,]\s|[-+×÷*/=^−,])",
@@ -24,7 +26,7 @@ def ordinal(label: str) -> int | None:
 
 def split_label(line: str) -> tuple[str, str]:
     """The part's label that a line starts with, if any, and the rest of the line."""
-    match = _LABEL.match(line[:60])
+    match = _LABEL.match(line[:100])
     label = next(filter(None, match.groups())) if match else ""
     return (label, line[match.end() :]) if match and ordinal(label) else ("", line)
 

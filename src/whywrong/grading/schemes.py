@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 
 from whywrong.grading.checks import build_check, build_follow_through
 from whywrong.grading.parts import is_subdivision, ordinal, split_label
@@ -78,7 +78,7 @@ def scheme_rubric(question: Question) -> Rubric | None:
     if not any(passage.mark and passage.mark.points for passage in passages):
         return None
     _read(passages, given_in(question.text, frozenset()))
-    points = _points(passages, stated_total(question.solution) or stated_total(question.text))
+    points = _points(passages, _take_total(passages) or stated_total(question.solution) or stated_total(question.text))
     marked = [passage for passage, worth in zip(passages, points, strict=True) if worth]
     items = [
         _item(str(number), worth, passage, _others(passage, passages, marked))
@@ -149,6 +149,22 @@ def _written(result: Result) -> str | None:
     return text if not unread and again and same(again[-1].value, result.value) else None
 
 
+def _take_total(passages: Sequence[_Passage]) -> Fraction | None:
+    """Remove and return an opening or closing figure that is the whole question's, however it is worded."""
+    marked = [(passage, passage.mark.points) for passage in passages if passage.mark]
+    if len(marked) < 2:
+        return None
+    (first, opening), (last, closing) = marked[0], marked[-1]
+    rest = [figure for _, figure in marked[1:]]
+    if not first.results and not first.part and len(rest) > 1 and opening > rest[0] and opening in (sum(rest), closing):
+        first.mark = None
+        return opening
+    if not last.lines and closing == sum(figure for _, figure in marked[:-1]):
+        last.mark = None
+        return closing
+    return None
+
+
 def _is_running_total(marks: Sequence[Mark], total: Fraction | None) -> bool:
     """Whether each figure is the score so far, and not what its own line adds."""
     figures = [mark.points for mark in marks]
@@ -177,6 +193,9 @@ def _points(passages: Sequence[_Passage], total: Fraction | None) -> list[Fracti
         reached = Fraction() if new_part and figure <= reached else reached
         points.append(max(figure - reached, Fraction()))
         reached = max(reached, figure)
+    if total and total in accumulate(points):
+        # Marks after the total has been reached are for other ways to reach it.
+        points = [worth * (so_far <= total) for worth, so_far in zip(points, accumulate(points), strict=True)]
     if running and total and sum(points) < total and not points[-1] and passages[-1].results:
         points[-1] = total - sum(points)  # The last figure goes without saying.
     return points

@@ -16,9 +16,9 @@ _MARK = re.compile(
     re.IGNORECASE,
 )
 _TOTAL_WORDS = r"\b(?:total|worth|out of|full (?:score|marks?))"
-_TOTAL = re.compile(
-    rf"{_TOTAL_WORDS}[^\d\n]{{0,20}}({_NUMBER}) ?{_UNIT}|\A[^\n(]{{0,20}}\(({_NUMBER}) ?{_UNIT}\)\s*\n", re.IGNORECASE
-)
+_NUMBERED = re.compile(r"[\s*#]{0,4}(?:(?:problem|question|q) ?\d{1,3}[.:]?|\d{1,3}[.:])?", re.IGNORECASE)
+_OPENING = rf"\A{_NUMBERED.pattern} ?\([^()\d\n]{{0,40}}"
+_TOTAL = re.compile(rf"(?:{_TOTAL_WORDS}[^\d\n]{{0,20}}|{_OPENING})({_NUMBER}) ?{_UNIT}", re.IGNORECASE)
 _HEADING = re.compile(rf"(?:\((?:\w+ ){{0,4}}|^\W*){_TOTAL_WORDS}(?: of| marks)?\W*$", re.IGNORECASE)
 _WANTS_A_VALUE = ("=", "\\", r"\sqrt", "^", "_")
 
@@ -33,14 +33,15 @@ class Mark:
 
 def marked_lines(solution: str) -> Iterator[tuple[str, Mark | None]]:
     """Each line without its marks, and the marks. A heading that gives the total is left out."""
-    for line in solution.splitlines():
+    for number, line in enumerate(solution.splitlines()):
         start = 0
         for match in _MARK.finditer(line):
             text = line[start : match.start()].rstrip()
             if match["square"] and text.endswith(_WANTS_A_VALUE):
                 continue
             start = match.end()
-            if not _HEADING.search(text[-60:]):
+            is_heading = _HEADING.search(text[-60:]) or (not number and match["worded"] and _NUMBERED.fullmatch(text))
+            if not is_heading:
                 yield (_without_leader(text) if match["led"] else text), _mark(match)
         if not start or re.search(r"\w", line[start:]):
             yield line[start:], None
@@ -61,7 +62,7 @@ def _mark(match: re.Match[str]) -> Mark:
 def stated_total(text: str) -> Fraction | None:
     """The full marks that a question or its solution opens with."""
     match = _TOTAL.search(text[:200])
-    return _fraction(match[1] or match[2]) if match else None
+    return _fraction(match[1]) if match else None
 
 
 def without_marks(solution: str) -> str:
