@@ -4,14 +4,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from whywrong.marking.first_pass import hint_again
 from whywrong.misconceptions import Catalogue, Misconception
-from whywrong.misconceptions.taxonomy.clues import clues
-from whywrong.misconceptions.taxonomy.ranking import Clue, taxonomy_of
+from whywrong.misconceptions.taxonomy.clues import Clue, clues
+from whywrong.misconceptions.taxonomy.notation import notation, prose
+from whywrong.misconceptions.taxonomy.ranking import taxonomy_of
 from whywrong.records import Diagnosis, Kind, Marking, Response, Source, Verdict
 
-RULES_READ = 3
-"""Give each marking at least this many candidates, so that its ranking does not depend on `top`."""
-_BATCH = 128
+_RULES_READ = 3
+_BATCH = 512
+_SAME_AMONG = 3
+"""How far down the ranking we look for an entry that is the rule in other words."""
 _UNPROVED = 0.5
 """The most confidence that likeness of words alone can give."""
 
@@ -23,9 +26,10 @@ def matched(marked: Iterable[tuple[Response, Marking]], catalogue: Catalogue, to
     taxonomy, rows = taxonomy_of(catalogue), iter(marked)
     while batch := list(islice(rows, _BATCH)):
         wanted = [_clues(response, marking, catalogue) for response, marking in batch if _is_open(response, marking)]
-        rankings = taxonomy.ranked(wanted, top)
+        rankings = taxonomy.ranked(wanted, max(top, _SAME_AMONG))
         for response, marking in batch:
-            yield _restated(marking, next(rankings), catalogue, top) if _is_open(response, marking) else marking
+            is_open = _is_open(response, marking)
+            yield _restated(response, marking, next(rankings), catalogue, top) if is_open else marking
 
 
 def _is_open(response: Response, marking: Marking) -> bool:
@@ -35,7 +39,7 @@ def _is_open(response: Response, marking: Marking) -> bool:
 
 
 def _rules(marking: Marking, catalogue: Catalogue) -> list[Diagnosis]:
-    named = [one for one in marking.candidates[:RULES_READ] if one.kind is Kind.MISCONCEPTION]
+    named = [one for one in marking.candidates[:_RULES_READ] if one.kind is Kind.MISCONCEPTION]
     return [one for one in named if one.id in catalogue]
 
 
@@ -45,22 +49,35 @@ def _clues(response: Response, marking: Marking, catalogue: Catalogue) -> list[C
     return clues(response.question, marking.key or "", answer, response.working, rules)
 
 
-def _restated(marking: Marking, ranking: _Ranking, catalogue: Catalogue, top: int) -> Marking:
+def _restated(response: Response, marking: Marking, ranking: _Ranking, catalogue: Catalogue, top: int) -> Marking:
     # What the user's own rules, wrong answers and sayings found stands as it is.
-    theirs = {one.id: one for one in marking.candidates if catalogue.is_own(one.id)}
-    diagnosis = marking.diagnosis if marking.diagnosis in theirs.values() else None
-    rule = next(iter(_rules(marking, catalogue)), None)
-    evidence = "Its words are near those of the question and the answer. Nothing reproduced the error."
-    if rule:
-        evidence = f'Its words are near those of the question and of "{rule.name}". {rule.evidence}'
+    theirs = [one for one in marking.candidates if catalogue.is_own(one.id)]
+    diagnosis = marking.diagnosis if marking.diagnosis in theirs else _same(response, marking, ranking, catalogue)
+    evidence = "Its words are near those of the question and the answer."
+    if marking.candidates:
+        found = marking.candidates[0]
+        evidence += f' Our own best explanation is "{found.name}". {found.evidence}'
     matches = [
-        Diagnosis(entry.id, entry.name, Kind.MISCONCEPTION, round(_UNPROVED * fit, 3), Source.MATCH, evidence)
+        Diagnosis(entry.id, entry.name, Kind.MISCONCEPTION, round(min(fit, _UNPROVED), 3), Source.MATCH, evidence)
         for entry, fit in ranking
     ]
-    if rule and not diagnosis and rule == marking.diagnosis and rule.source is Source.RULE:
-        if taxonomy_of(catalogue).says_the_same(catalogue[rule.id], ranking[0][0]):
+    by_confidence = sorted((*theirs, *matches), key=lambda one: -one.confidence)
+    candidates: dict[str, Diagnosis] = {}
+    for one in filter(None, (diagnosis, *by_confidence)):
+        candidates.setdefault(one.id, one)
+    has_hints = diagnosis is not None and bool(catalogue[diagnosis.id].hints)
+    hint = hint_again(response, diagnosis, catalogue) if has_hints else marking.hint
+    return replace(marking, candidates=tuple(candidates.values())[:top], diagnosis=diagnosis, hint=hint)
+
+
+def _same(response: Response, marking: Marking, ranking: _Ranking, catalogue: Catalogue) -> Diagnosis | None:
+    """The user's entry for the built-in rule that was asserted, if they have one."""
+    rule = marking.diagnosis
+    if rule is None or rule.source is not Source.RULE or rule not in _rules(marking, catalogue):
+        return None
+    setting = " ".join((response.question.topic, prose(response.question.text), *notation(response.question.text)))
+    for entry, _ in ranking[:_SAME_AMONG]:
+        if taxonomy_of(catalogue).says_the_same(catalogue[rule.id], entry, setting):
             evidence = f'It says the same as "{rule.name}". {rule.evidence}'
-            diagnosis = theirs[matches[0].id] = replace(matches[0], confidence=rule.confidence, evidence=evidence)
-    candidates = [*theirs.values(), *(one for one in matches if one.id not in theirs)]
-    candidates.sort(key=lambda one: (one != diagnosis, -one.confidence))
-    return replace(marking, candidates=tuple(candidates[:top]), diagnosis=diagnosis)
+            return replace(rule, id=entry.id, name=entry.name, source=Source.MATCH, evidence=evidence)
+    return None

@@ -21,11 +21,15 @@ Act = tuple[str, str]
 
 
 class _Role(Enum):
+    """The tables of concepts.toml. A word that has several roles plays them in this order."""
+
+    STATES = auto()
     ACTIONS = auto()
     THINGS = auto()
     DENIALS = auto()
     REJECTIONS = auto()
     BREAKS = auto()
+    LIMITS = auto()
     FILLERS = auto()
     OTHER = auto()
 
@@ -59,60 +63,84 @@ def meaning(phrase: str) -> Said:
     return _said([act for clause in _clauses(phrase) for act in _acts(clause)])
 
 
+def concepts(text: str) -> list[str]:
+    """The actions and things that a text names, in order."""
+    return list(dict.fromkeys(word for role, word in _words(text) if role in (_Role.ACTIONS, _Role.THINGS)))
+
+
 def _said(acts: list[tuple[Act, bool]]) -> Said:
     return Said(frozenset(act for act, done in acts if done), frozenset(act for act, done in acts if not done))
 
 
+@dataclass(slots=True)
+class _Deed:
+    """An action with the things that it reaches, while a clause is being read."""
+
+    action: str
+    done: bool
+    things: list[str]
+    echo: bool = False
+    """Whether the action is only understood: "add the tops, not the bottoms" has one for the bottoms."""
+
+
 def _acts(clause: list[_Word]) -> Iterator[tuple[Act, bool]]:
-    """Each act, and whether it was done. A thing belongs to the action before it, or else to the first."""
+    """Each act, and whether it was done. A thing belongs to the action before it, unless it is a subject."""
     accepted = all(role is not _Role.REJECTIONS for role, _ in clause)
-    groups: list[tuple[str, bool, list[str]]] = []
-    waiting: list[str] = []
-    denying = False
+    deeds = [_Deed("", True, [])]
+    done, previous = True, _Role.BREAKS
     for role, word in clause:
-        if role is _Role.DENIALS:
-            denying = True
-        elif role is _Role.ACTIONS:
-            groups.append((word, not denying, waiting))
-            waiting = []
-        elif role is _Role.OTHER:
-            yield ("", word), accepted and not denying
-        elif role is _Role.THINGS and groups:
-            if denying and groups[-1][1]:
-                groups.append((groups[-1][0], False, []))
-            groups[-1][2].append(word)
+        deed = deeds[-1]
+        if role is _Role.OTHER:
+            yield ("", word), accepted and done
         elif role is _Role.THINGS:
-            waiting.append(word)
-    for action, done, things in groups or ([("", not denying, waiting)] if waiting else []):
-        for thing in things or [""]:
-            yield (action, thing), accepted and done
+            deed.things.append(word)
+        elif role is _Role.ACTIONS and not deed.action and previous in (_Role.STATES, _Role.DENIALS):
+            deed.action, deed.done = word, done
+        elif role is _Role.ACTIONS:
+            deeds.append(_Deed(word, done, []))
+        elif role is _Role.DENIALS and deed.action:
+            done = False
+            deeds.append(_Deed(deed.action, done, [], echo=True))
+        elif role is _Role.DENIALS:
+            done = deed.done = False
+        elif role in (_Role.LIMITS, _Role.STATES) and deed.action:
+            has_subject = role is _Role.STATES and previous is _Role.THINGS
+            deeds.append(_Deed("", done, [deed.things.pop()] if has_subject else []))
+        previous = role
+    for deed in deeds:
+        for thing in deed.things or ([""] if deed.action and not deed.echo else []):
+            yield (deed.action, thing), accepted and deed.done
 
 
 def _clauses(text: str) -> Iterator[list[_Word]]:
     clause: list[_Word] = []
-    words = list(_words(text))
-    for (role, word), following in zip(words, [*words[1:], (_Role.OTHER, "")], strict=False):
-        # "The tops, but not the bottoms" goes on with the same action, and "..., which is wrong" with the same method.
-        carries_on = bool(clause) and following[0] in (_Role.DENIALS, _Role.REJECTIONS) and word in (",", "but")
-        if role is not _Role.BREAKS:
-            clause.append((role, word))
-        elif not carries_on:
+    marks: set[str] = set()
+    for role, word in _words(text):
+        if role is _Role.BREAKS:
+            marks.add(word)
+            continue
+        # "The tops, but not the bottoms" goes on with one action, and "..., which is wrong" with one method.
+        carries_on = role in (_Role.DENIALS, _Role.REJECTIONS, _Role.LIMITS) and marks <= {",", "but"}
+        if marks and not carries_on:
             yield clause
             clause = []
+        marks = set()
+        clause.append((role, word))
     yield clause
 
 
 def _words(text: str) -> Iterator[_Word]:
-    """The longest known phrase at each place, without fillers, numbers and LaTeX."""
+    """The longest known phrase at each place, in each of its roles, without fillers, digits and LaTeX."""
     plain = re.sub("['’`]", "", text[:_MAX_TEXT].casefold())
     words = [_respelt(word) for word in _WORD.findall(plain) if word[0] != "\\"]
     lexicon, at = _lexicon(), 0
     while at < len(words):
         phrases = (words[at : at + length] for length in range(_LONGEST_PHRASE, 1, -1))
         phrase = next((some for some in phrases if " ".join(some) in lexicon), words[at : at + 1])
-        role, concept = lexicon.get(" ".join(phrase), (_Role.OTHER, phrase[0].removesuffix("s")))
-        if role is not _Role.FILLERS and (role is not _Role.OTHER or len(concept) > 1):
-            yield role, concept
+        if senses := lexicon.get(" ".join(phrase)):
+            yield from (sense for sense in senses if sense[0] is not _Role.FILLERS)
+        elif len(phrase[0]) > 1:
+            yield _Role.OTHER, phrase[0].removesuffix("s")
         at += len(phrase)
 
 
@@ -137,9 +165,12 @@ def _spellings() -> dict[str, str]:
 
 
 @cache
-def _lexicon() -> dict[str, _Word]:
-    lexicon: dict[str, _Word] = {mark: (_Role.BREAKS, mark) for mark in ".;!?\n,"}
-    for role, listed in tomllib.loads((files(__package__) / "concepts.toml").read_text("utf-8")).items():
+def _lexicon() -> dict[str, list[_Word]]:
+    table = tomllib.loads((files(__package__) / "concepts.toml").read_text("utf-8"))
+    lexicon: dict[str, list[_Word]] = {mark: [(_Role.BREAKS, mark)] for mark in ".;!?\n,"}
+    for role in _Role:
+        listed = table.get(role.name.lower(), {})
         for concept, phrases in listed.items() if isinstance(listed, dict) else [("", listed)]:
-            lexicon |= {phrase: (_Role[role.upper()], concept or phrase) for phrase in phrases.split(", ")}
+            for phrase in phrases.split(", "):
+                lexicon.setdefault(phrase, []).append((role, concept or phrase))
     return lexicon

@@ -38,6 +38,8 @@ _COLUMNS = {
 _TEXTS = ("name", "description", "topic", "reteach")
 _LISTS = ("rules", "says", "hints", "example", "near")
 _FIELDS = (*_TEXTS, *_LISTS, "weight", "wrong_answers")
+_WEIGHT = 5.0
+"""More than any built-in entry has, so that the user's rule wins where both give the same line."""
 
 _Placed = tuple[str, Misconception]
 """An entry, after the words that a message about it begins with."""
@@ -86,7 +88,7 @@ def _from_toml(path: Path) -> Iterator[_Placed]:
 
 
 def _entry(place: str, id: str, given: Mapping[str, Any]) -> Misconception:
-    fields: dict[str, Any] = {"name": ""}
+    fields: dict[str, Any] = {"name": "", "weight": _WEIGHT}
     for field, value in given.items():
         listed = value if isinstance(value, list) else [value]
         if field in _TEXTS:
@@ -100,7 +102,7 @@ def _entry(place: str, id: str, given: Mapping[str, Any]) -> Misconception:
         elif isinstance(value, int | float) and 0 < value < inf:
             fields[field] = float(value)
         else:
-            raise InputError(f"{place}: its weight is {value!r}. Give a number above 0, where 1 is usual.")
+            raise InputError(f"{place}: its weight is {value!r}. Give a number above 0, or leave it out.")
     return Misconception(id, **fields)
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from whywrong.maths.limits import MathsError, OutOfWork
-from whywrong.maths.tree import Node
+from whywrong.maths.tree import Node, walk
 from whywrong.misconceptions.catalogue import Catalogue
 from whywrong.misconceptions.explaining import Explanation, search_from
 from whywrong.misconceptions.hearing import Said, hear, meaning
@@ -43,16 +43,16 @@ def weighed_by_words(
         return found
     weighed = [_confirmed(one, sayings[one.id]) if one.id in sayings else one for one in found]
     reproduced = any(one.kind is Kind.MISCONCEPTION and one.odds > 1 for one in weighed)
-    fitting = _fitting(task, lines, catalogue)
-    for id in sorted(sayings.keys() - {one.id for one in found}):
-        entry, detailed = catalogue[id], len(meaning(sayings[id]).affirmed) > 1
-        # Where there is no line to try a rule on, we can't tell whether the words describe the right method.
-        untried = not entry.rules or (detailed and not lines)
-        if id in fitting or untried:
-            odds = _STRONG if id in fitting and detailed and not reproduced else _WEAK
-            evidence = f'Their words say as much as "{sayings[id]}", though we did not reproduce their answer by it.'
-            weighed.append(Explanation(id, entry.name, Kind.MISCONCEPTION, odds, evidence, Source.MATCH))
-    return weighed
+    reach = _reach(task, lines, catalogue)
+    detailed = {id for id, saying in sayings.items() if len(meaning(saying).affirmed) > 1}
+    # With no rule, or no line to try it on, we can't tell that the words are not the right method, so they stay weak.
+    possible = [id for id in sayings if id in reach or not catalogue[id].rules or (id in detailed and not lines)]
+    best = max(possible, key=lambda id: (id in detailed, reach.get(id, 0), catalogue[id].weight), default=None)
+    if best is None or any(one.id == best for one in found):
+        return weighed
+    odds = _STRONG if best in reach and best in detailed and not reproduced else _WEAK
+    evidence = f'Their words say as much as "{sayings[best]}", though we did not reproduce their answer by it.'
+    return [*weighed, Explanation(best, catalogue[best].name, Kind.MISCONCEPTION, odds, evidence, Source.MATCH)]
 
 
 def _confirmed(explanation: Explanation, saying: str) -> Explanation:
@@ -60,13 +60,19 @@ def _confirmed(explanation: Explanation, saying: str) -> Explanation:
     return replace(explanation, odds=explanation.odds * _CONFIRMED, evidence=evidence)
 
 
-def _fitting(task: Task, lines: Collection[Node], catalogue: Catalogue) -> set[str]:
-    """The entries whose rules would make one of these lines go wrong."""
-    ids = set()
+def _reach(task: Task, lines: Collection[Node], catalogue: Catalogue) -> dict[str, int]:
+    """The entries whose rules would spoil one of these lines as it stands, each with how much of it they change.
+
+    After a right step the same words may be the right method: whoever divides fractions goes on to multiply.
+    """
+    reach: dict[str, int] = {}
     for line in lines:
         try:
             search = search_from(task, line, catalogue)
         except (MathsError, OutOfWork):
             continue
-        ids |= {o.changes[0].id for o in search.single if not (search.right and o.signature.matches(search.right))}
-    return ids
+        wrong = (one for one in search.single if not (search.right and one.signature.matches(search.right)))
+        parts = set(walk(line))
+        for change in (one.changes[0] for one in wrong if one.changes[0].before in parts):
+            reach[change.id] = max(reach.get(change.id, 0), change.before.size)
+    return reach

@@ -11,6 +11,25 @@ _EMPTY = frozenset(
     "a an the of to in is are be and or for with when that this it its as by on at from they you their them can what "
     "which believes thinks does do know understand following".split()
 )
+_SYNONYMS = {
+    word: usual
+    for usual, others in {
+        "not": "doesn't don't cannot can't without forgets forgot fails",
+        "instead": "rather",
+        "confuses": "mixes",
+        "power": "index indices exponent exponents",
+        "whole": "integer integers wholes",
+        "variable": "letter letters unknown",
+        "numerator": "top tops",
+        "denominator": "bottom bottoms",
+        "bracket": "parentheses",
+        "divide": "division",
+        "multiply": "multiplication",
+        "halve": "half",
+        "larger": "bigger greater",
+    }.items()
+    for word in others.split()
+}
 _ENDING = re.compile(r"(?<=...)(?:ications?|ations?|itions?|ions?|ing|ed|es|s|e|ly)$")
 _STEM_LENGTH = 6
 _PAIR = 0.5
@@ -19,11 +38,11 @@ _PAIR = 0.5
 
 @lru_cache(maxsize=16_384)
 def _stem(word: str) -> str:
-    return _ENDING.sub("", re.sub("ie[sd]$", "y", word))[:_STEM_LENGTH]
+    return _ENDING.sub("", re.sub("ie[sd]$", "y", _SYNONYMS.get(word, word)))[:_STEM_LENGTH]
 
 
 def stems(text: str) -> list[str]:
-    return [_stem(word) for word in re.findall(r"[^\W\d_]+|\d+", text.casefold()) if word not in _EMPTY]
+    return [_stem(word) for word in re.findall(r"[^\W\d_]+(?:'t)?|\d+", text.casefold()) if word not in _EMPTY]
 
 
 def terms(text: str) -> list[str]:

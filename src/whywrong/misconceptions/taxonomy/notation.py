@@ -8,10 +8,22 @@ from functools import lru_cache
 from whywrong.maths.limits import MathsError, OutOfWork, budget
 from whywrong.maths.reading import read
 from whywrong.maths.tree import VARIABLE, Node, bare, walk
+from whywrong.maths.vocabulary import SYMBOLS
 
 _MAX_TEXT = 1_500
 _LATEX = re.compile(r"\\(?:begin|end|color)\s*\{[^}]*\}(?:\{[lcr| ]*\})?|\\[A-Za-z]+")
 _WORD = re.compile(r"[^\W\d_]{2,}(?:['’][a-z]+)?")
+_MARKUP = re.compile(r"\\[()\[\]]|!\[|\]\([^)]*\)|[{}\\~&]")
+_SPELT = (
+    (re.compile(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}"), r" fraction \1/\2"),
+    (re.compile(r"\^(?:\{2\}|2(?!\d))|²"), " squared "),
+    (re.compile(r"\^(?:\{3\}|3(?!\d))|³"), " cubed "),
+    (re.compile(r"\^?\{?\\(?:circ|degree)|°"), " degrees "),
+    (re.compile(r"\\sqrt\[3\]|∛"), " cube root "),
+    (re.compile(r"\\sqrt|√"), " square root "),
+)
+_COMMANDS = {r"\frac": "fraction", r"\pi": "pi"}
+_SHOWN = frozenset({"×", "÷", "±", "rel", "fn", "currency", "union", "intersect"})
 _OPERATIONS = {
     "sub": "subtracting",
     "neg": "negative numbers",
@@ -34,6 +46,20 @@ _POWERS = {"2": "squaring", "3": "cubing"}
 def prose(text: str) -> str:
     """The words of a text, without its maths."""
     return " ".join(_WORD.findall(_LATEX.sub(" ", text[:_MAX_TEXT])))
+
+
+def plain(text: str) -> str:
+    """A text with its LaTeX written as a person would type or say it, and pictures replaced by their descriptions."""
+    text = text[:_MAX_TEXT]
+    for pattern, replacement in _SPELT:
+        text = pattern.sub(replacement, text)
+    text = _LATEX.sub(lambda command: _spelt(command[0]), text)
+    return " ".join(_MARKUP.sub(" ", text).split())
+
+
+def _spelt(command: str) -> str:
+    kind, sign = SYMBOLS.get(command, ("", ""))
+    return f" {_COMMANDS.get(command, sign if kind in _SHOWN else '')} "
 
 
 @lru_cache(maxsize=1_024)

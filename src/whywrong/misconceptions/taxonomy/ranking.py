@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from heapq import nlargest
 from math import exp
@@ -10,7 +9,9 @@ from operator import add
 from typing import TYPE_CHECKING
 
 from whywrong.misconceptions.catalogue import Catalogue, Misconception
+from whywrong.misconceptions.taxonomy.clues import Clue
 from whywrong.misconceptions.taxonomy.lexical import WordIndex
+from whywrong.misconceptions.taxonomy.sameness import agrees, overlap
 from whywrong.records import InputError
 
 if TYPE_CHECKING:
@@ -18,18 +19,10 @@ if TYPE_CHECKING:
 
 DEFAULT_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
 NO_EMBEDDER = "none"
-_TEMPERATURE = 0.12
-_SOMETHING_ELSE = 0.6
-"""The score of "none of these", so that the best of a poor list gets a low confidence."""
-
-
-@dataclass(frozen=True, slots=True)
-class Clue:
-    """One thing that we know of a wrong answer, in words."""
-
-    text: str
-    by_meaning: float
-    by_words: float
+_TEMPERATURE = 0.17
+_CLOSE = 0.72
+_FAIR_FIT = 0.32
+"""The cosine that "none of these" has with every clue, so that the best of a poor list gets a low confidence."""
 
 
 class Taxonomy:
@@ -38,23 +31,29 @@ class Taxonomy:
         texts = [". ".join(filter(None, (entry.name, entry.description, entry.topic))) for entry in entries]
         self._words = WordIndex(texts)
         self._meanings = _meaning_index(texts, embedder)
+        self._closeness = lru_cache(maxsize=4_096)(self._meanings.closeness if self._meanings else overlap)
 
     def ranked(self, batch: Sequence[Sequence[Clue]], top: int) -> Iterator[list[tuple[Misconception, float]]]:
         """For each list of clues, the best entries, each with its share of the fit."""
-        queries = [[(clue.text, clue.by_meaning) for clue in clues] for clues in batch]
-        meanings = self._meanings.scores(queries) if self._meanings else None
-        for row, clues in enumerate(batch):
-            if meanings:
-                by_words = self._words.scores((clue.text, clue.by_words) for clue in clues)
-                scores = list(map(add, meanings[row], by_words))
-            else:
-                scores = self._words.scores((clue.text, clue.by_words + clue.by_meaning) for clue in clues)
-            total = sum(exp(score / _TEMPERATURE) for score in (*scores, _SOMETHING_ELSE))
+        for clues, scores in zip(batch, self._scores(batch), strict=True):
+            something_else = _FAIR_FIT * sum(clue.by_meaning + clue.by_words for clue in clues if clue.text)
+            total = sum(exp(score / _TEMPERATURE) for score in (*scores, something_else))
             best = nlargest(top, range(len(scores)), key=scores.__getitem__)
             yield [(self._entries[at], exp(scores[at] / _TEMPERATURE) / total) for at in best]
 
-    def says_the_same(self, ours: Misconception, theirs: Misconception) -> bool:
-        return self._meanings is not None and self._meanings.closeness(ours.name, theirs.name) > 0.8
+    def says_the_same(self, ours: Misconception, theirs: Misconception, setting: str) -> bool:
+        """Whether one of the user's entries is a built-in one in other words, given the words of the question."""
+        return agrees(ours, theirs, setting) and self._closeness(ours.name, theirs.name) >= _CLOSE
+
+    def _scores(self, batch: Sequence[Sequence[Clue]]) -> Iterator[list[float]]:
+        if self._meanings is None:
+            for clues in batch:
+                yield self._words.scores((clue.text, clue.by_words + clue.by_meaning) for clue in clues)
+            return
+        queries = [[(clue.text, clue.by_meaning) for clue in clues if clue.by_meaning] for clues in batch]
+        for clues, by_meaning in zip(batch, self._meanings.scores(queries), strict=True):
+            by_words = self._words.scores((clue.text, clue.by_words) for clue in clues if clue.by_words)
+            yield list(map(add, by_meaning, by_words))
 
 
 @lru_cache(maxsize=4)
