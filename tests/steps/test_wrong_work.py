@@ -142,7 +142,7 @@ def test_the_right_value_left_unfinished_is_incorrect_with_no_wrong_step(questio
         ("Work out 10 ÷ 3", "3.3", "", "unsure"),
         ("Find x/2 when x = 2.4", "1,200", "", "unsure"),
         ("An invented story.", "12 cm", "12 cm²", "incorrect"),
-        ("An invented story.", "2x = 10", "10", "incorrect"),
+        ("An invented story.", "2x = 10", "10", "unsure"),
         ("An invented story.", "scalene", "isosceles", "unsure"),
     ],
 )

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from whywrong.models.llm import LanguageModel
 
 BENCHMARKS = {
-    "answers": ("answers",),
+    "answers": ("answers", "keys"),
     "steps": ("workings", "prose", "word_problems"),
     "classes": ("classes",),
     "misconceptions": ("distractors", "taxonomy", "explanations"),

@@ -68,7 +68,7 @@ def has_form(answer: Node, form: Form) -> bool:
     if form.shape is Shape.FIGURES:
         digits = factors(amount)[0] if _is_standard(amount) else amount
         return digits.op == "num" and (
-            figures(digits) == form.count or (figures(digits) > form.count and not places(digits))
+            figures(digits) in (form.count, 0) or (figures(digits) > form.count and not places(digits))
         )
     try:
         return _TESTS[form.shape](amount)

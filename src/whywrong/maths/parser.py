@@ -147,6 +147,11 @@ class _Parser:
                 signs.append(self.take().text)
                 sides.append(self.expression(_RELATION))
             return self.node("rel", tuple(sides), start, " ".join(signs))
+        if kind == "(" and self.ahead(2)[1] == "unit":
+            self.take()
+            measured = self.quantity(left)
+            self.expect(")")
+            return measured
         if kind in _STARTS_OPERAND or kind == "|":
             return self.juxtaposed(left)
         if kind in _GATHERS:

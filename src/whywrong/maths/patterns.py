@@ -90,7 +90,7 @@ def results(rewrite: Rewrite, ways: Iterable[Match], procedures: Mapping[str, Pr
             else:
                 result = fill(rewrite.result, bindings, procedures)
                 yield _in_sum(before, result, after) if before or after else result
-        except (MathsError, _DoesNotApply):
+        except (MathsError, _DoesNotApply, IndexError, ValueError):  # A user's rule can give a procedure any tree.
             continue
 
 

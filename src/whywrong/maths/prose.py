@@ -88,7 +88,7 @@ def _resolved(before: list[Token], run: list[Token], after: list[Token], chooser
             return [_as(token, token.text) for token in run]
         if words[-1] == "negative" or (words[-1] == "minus" and not after_operand and len(words) == 1):
             return [*(_resolved(before, run[:-1], after, chooser) if run[1:] else []), _as(run[-1], "-", "-")]
-        if after_operand and (operator := _operator(before, words, after)):
+        if after_operand and (operator := _operator(before, words, after, chooser)):
             labels = len(run) - len(operator[0])
             return [*(_as(token, "label") for token in run[:labels]), _as(run[labels], *operator[1])]
     # A sign that has a space before it and none after belongs to the next number: "and got -5".
@@ -129,7 +129,7 @@ def _suffix(word: Token, last: Token) -> list[Token]:
 
 
 def _operator(
-    before: list[Token], words: tuple[str, ...], after: list[Token]
+    before: list[Token], words: tuple[str, ...], after: list[Token], chooser: Chooser
 ) -> tuple[tuple[str, ...], tuple[str, str]] | None:
     """The phrase that ends `words` and the operator that it is."""
     recent = [token.kind for token in before[-7:]]
@@ -137,6 +137,8 @@ def _operator(
         recent[-1] == "%" or recent[-2:] == ["/", "num"] or "frac" in recent or "." in before[-1].text
     ):
         return words, ("of", "of")
+    if words == ("out", "of") and recent[-1] == after[0].kind == "num" and chooser.takes(Choice.SPELLED):
+        return words, ("/", "/")
     if words == ("in",) and recent[-1] == "sym" and after[0].kind in ("(", "[", "{", "set{"):
         return words, ("in", "in")
     if words in (("is",), ("makes",)) and after[0].kind in ("num", "-", "currency") and recent[-1] == "num":
@@ -266,6 +268,8 @@ def _is_note(rest: list[Token], related: bool, chooser: Chooser) -> bool:
         inner = rest[1 : next((i for i, token in enumerate(rest) if token.kind in (")", "]")), len(rest))]
         at_end = len(inner) + 2 >= len(rest) or rest[len(inner) + 2].kind in ("break", "word", ",")
         if not at_end or not inner or any(token.kind == "unknown" for token in inner):
+            return False
+        if kinds[0] == "unit":
             return False
         if any(token.kind in ("word", "rel") for token in inner) or kinds[0] in ("×", "÷", "/"):
             return True

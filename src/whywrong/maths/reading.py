@@ -154,7 +154,8 @@ def _starts_equation(run: list[Token], rest: list[Token], chooser: Chooser) -> b
         return kinds[1:2] != ["/"] or chooser.takes(Choice.APART)
     if "rel" not in kinds:
         return False
-    tight = not rest[1].gap and not run[-1].gap and kinds[0] == "sym"
+    again = kinds[:2] == ["sym", "rel"] and len(run) < 5 and run[0].text == rest[0].text  # x = 2 x = 3
+    tight = again or (not rest[1].gap and not run[-1].gap and kinds[0] == "sym")
     return "word" not in kinds[: kinds.index("rel")] and tight != chooser.takes(Choice.APART)
 
 
@@ -173,6 +174,8 @@ def _breaks(run: list[Token], tokens: list[Token], position: int) -> bool:
     if not rest or rest[0] in ("word", "break") or tokens[position + 1].gap > 1:
         return True
     rest = rest[: next((i for i, kind in enumerate(rest) if kind in ("word", "break")), len(rest))]
+    if run[-1].text == "A" and tokens[position + 1].gap and rest[:1] == ["num"]:  # A: 400
+        return True
     numbered = len(run) == 1 and position > 1 and tokens[position - 2].kind == "word" and rest[1:2] != ["rel"]  # Day 2:
     spaced_after = not tokens[position].gap and (tokens[position + 1].gap > 0 or numbered)
     return spaced_after and "rel" in rest and ":" not in rest and not any(token.kind == ":" for token in run)

@@ -33,7 +33,8 @@ _TOKEN = re.compile(
         |[0-9]+\.[0-9]*\([0-9]+\)(?=\s*$))
    |(?P<number>(?:[1-9][0-9]{{0,2}}(?:(?:[ \u00a0\u2009\u202f']|\\,|\\\ )[0-9]{{3}})+
         (?![0-9]|(?<!000)/|-[a-z]{{3}})|[0-9]+|(?<![\w.)])\.[0-9]+)
-        (?:(?:[.,]|\{{,\}}|,\\!\ ?)[0-9]+)*)(?P<suffix>[eE][+-]?[0-9]+(?![\w.^(])|\.\.\.+|…|\\[lc]?dots)?
+        (?:(?:[.,]|\{{,\}}|,\\!\ ?)[0-9]+)*)
+        (?P<suffix>[eE][+-]?[0-9]+(?![\w.^(])|\ ?(?:\.\.\.+|…|\\[lc]?dots)(?!\ ?\d))?
    |(?P<leibniz>(?:\\[dt]?frac\{{\s*|(?<![A-Za-z])){_D}(?P<order>{_ORDER})?\ ?(?P<of>[A-Za-z])?\s*
         (?P<rule>/|\}}\s*\{{)\s*{_D}(?P<by>[a-zθ])(?![a-z]){_ORDER}?(?(rule)\s*\}}?))
    |(?P<measure>(?P<extent>square|cubic|sq\.?|cu\.?|per)\ (?:\\,\ )?(?P<unit>[a-z]+)\b)
@@ -61,6 +62,8 @@ _ARGUMENT = re.compile(r"\s*(?:[(\[{|\d^_√π\\θα-ω²³⁻₀-₉]|-\w|(?:th
 _AFTER_TIMES = re.compile(r"\s*[$£€]?(?:(?P<number>\.?\d|[½¼¾⅓⅔]|\\[dt]?frac\{\d)|[-−–]\.?\d|[(√π]|pi\b|\\(?:pi|sqrt))")
 _X_AS_LETTER = re.compile(r"(?<![A-Za-z])[xX](?![A-Za-z]|\s*[\d($£.])|(?:^|[-+=(])\s*[xX](?![A-Za-z])")
 _REMAINDER = re.compile(r" ?\d+(?![\d^a-z]|\.\d)")
+_CARRIES_ON = re.compile(r" [-+=*/x×÷] ")
+_CLOSES_UNIT = re.compile(r"[}\s]*[)/^²³]")
 _ORDINALS = frozenset({"st", "nd", "rd", "th", "am", "pm"})
 
 
@@ -123,8 +126,11 @@ class _Lexer:
             self.emit(",", ",", start - 1, start)
         if not suffix:
             self.emit("num", numerals[-1], start, end)
+        elif suffix[0] not in "eE" and "." not in numerals[-1]:
+            self.emit("num", numerals[-1], start, stop)
+            self.emit("dots", "…", stop, end)
         elif suffix[0] not in "eE":
-            self.emit("num", numerals[-1] + ("…" if "." in numerals[-1] else ""), start, end)
+            self.emit("num", numerals[-1] + "…", start, end)
         elif self.chooser.takes(Choice.LETTERS):
             self.emit("num", numerals[-1], start, stop)
             self.emit_all(re.findall(r"\d+|.", suffix), stop, end)
@@ -143,13 +149,16 @@ class _Lexer:
         elif sign[:2] in ("&", r"\\", "\n", "$", "?", "**", "!=", "+-"):
             self.contextual(sign[:2], start, end)
             return
-        if meaning := known.SYMBOLS.get(sign):
+        meaning = known.SYMBOLS.get("…" if sign.startswith("..") else sign)
+        if meaning == ("dots", "…") and self.previous(2) == "rel" and _REMAINDER.match(self.text, end):
+            self.emit("rem", "r", start, end)  # 17 ÷ 5 = 3 … 2
+        elif sign == "." and self.previous() == "unit" and _CARRIES_ON.match(self.text, end):
+            pass  # 24 sq. ft. + 35 sq. ft.
+        elif meaning:
             self.emit(*meaning, start, end)
         elif sign in known.VULGAR_FRACTIONS:
             top, bottom = unicodedata.normalize("NFKC", sign).split("⁄")
             self.emit_all(["frac", "{", top, "}", "{", bottom, "}"], start, end)
-        elif sign.startswith(".."):
-            self.emit("dots", "…", start, end)
         elif sign in known.SILENT:
             pass
         elif len(sign) == 1 and (plain := unicodedata.normalize("NFKC", sign)).isascii() and plain.isalpha():
@@ -336,6 +345,8 @@ class _Lexer:
                 self.previous(2) in ("num", "}") and self.previous(3) in ("^", "num") and self.text_has_unit()
             )
         upright = bool(self.braces) and self.braces[-1] in known.TEXT_COMMANDS
+        if previous == "(" and self.previous(2) == "num" and _CLOSES_UNIT.match(self.text, end):  # 150 (m)
+            return (len(run) > 1 or upright or self.tokens[-1].gap > 0) and not self.chooser.takes(Choice.LETTERS)
         amount = previous in ("num", ")", "}", "const") or (previous == "sym" and self.tokens[-1].text == known.BOX)
         if not amount or self.text[end : end + 1] in ("(", "_"):
             return False

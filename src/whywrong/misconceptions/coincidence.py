@@ -22,6 +22,8 @@ def chance(right: Signature | None, written: Signature, has_letters: bool) -> fl
 
 def _of_number(right: float, written: float) -> float:
     """Wrong numbers crowd round the right one, and favour those that are simple to write."""
+    if max(abs(right), abs(written)) > 1e15:
+        return 0.0
     a, b = (Fraction(value).limit_denominator(10_000) for value in (right, written))
     steps = abs(a - b) * a.denominator
     near = 0.16 / (1 + float(steps)) ** 1.15 if steps.denominator == 1 else 0.0

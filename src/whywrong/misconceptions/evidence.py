@@ -3,6 +3,7 @@
 from whywrong.maths.tree import Node
 from whywrong.maths.writing import to_text
 from whywrong.misconceptions.search import Outcome
+from whywrong.questions.phrases import grammar
 from whywrong.questions.quantities import is_quantity
 
 
@@ -20,7 +21,7 @@ def evidence_for(outcome: Outcome, written: Node) -> str:
 
 
 def _shown(node: Node) -> str:
-    """A part of a line, with each named quantity in words: "mean (3, 5, 10)"."""
+    """A part of a line, with each named quantity in words: "the mean of 3, 5, 10"."""
     return to_text(_in_words(node))
 
 
@@ -28,10 +29,7 @@ def _in_words(node: Node) -> Node:
     args = [_in_words(arg) for arg in node.args]
     if not is_quantity(node):
         return node.with_args(args) if args else node
-    words = "".join(f" {letter.lower()}" if letter.isupper() else letter for letter in node.text)
-    first, *rest = map(to_text, args)
-    if words in ("to places", "to figures"):
-        return Node("words", (), f"{first} to {rest[0]} {'d.p.' if words == 'to places' else 's.f.'}")
-    if words.startswith(("as ", "to ", "with ")):
-        return Node("words", (), f"{first} ({' '.join((words, *rest))})")
-    return Node("words", (), f"{words} ({'; '.join((first, *rest))})")
+    spaced = "".join(f" {letter.lower()}" if letter.isupper() else letter for letter in node.text)
+    texts = list(map(to_text, args))
+    wording = grammar().wordings.get(node.text)
+    return Node("words", (), wording.format(*texts) if wording else f"{spaced} ({'; '.join(texts)})")

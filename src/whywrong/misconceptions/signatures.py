@@ -87,7 +87,7 @@ def signature(node: Node, unknown: str = "", integrated_by: str = "") -> Signatu
 
 
 def _value(node: Node) -> float:
-    if node.op == "add" and node.text == "compound":  # 2 h 20 min is 140, in its last unit.
+    if node.text == "compound" and node.args[-1].op == "qty":  # 2 h 20 min is 140, in its last unit.
         node = number_in(node, node.args[-1].args[1])
     if node.holds & UNIT and not _is_pure_number(node):
         node = without_units(node)

@@ -9,15 +9,17 @@ from whywrong.maths.comparing import members
 from whywrong.maths.limits import MAX_TEXT, MathsError, OutOfWork, budget
 from whywrong.maths.reading import read
 from whywrong.maths.solutions import solutions
-from whywrong.maths.statements import is_statement
+from whywrong.maths.statements import subject
 from whywrong.maths.tokens import tokenize
 from whywrong.maths.tree import OPAQUE, Node
 from whywrong.questions import Goal, Task
 from whywrong.records import Status, Step, Verdict
 from whywrong.steps.endings import final_answer
+from whywrong.steps.lines import split_lines
 from whywrong.steps.page import Page, folded, other_readings, read_page
 from whywrong.steps.rulings import CORRECT, Ruling
 from whywrong.steps.settling import blamed
+from whywrong.steps.university import overlaid, overruled
 from whywrong.steps.verdicts import rule_on
 
 _NO_ATTEMPT = re.compile(
@@ -72,6 +74,9 @@ def check(task: Task, working: str, answer: str = "") -> Checked:
                 findings[pending.step] = pending.finding
     except OutOfWork as error:
         ruling, final = Ruling(Verdict.UNSURE, f"It can't be checked: {error}."), None
+    texts = [working[line.start : line.end] for line in page.lines]
+    findings = overlaid(task, texts, findings)
+    ruling = overruled(task, [answer[a:b] for a, b in split_lines(answer)] if apart else texts, ruling)
     steps = tuple(
         Step(working[line.start : line.end], line.start, line.end, finding.status, finding.reason)
         for line, finding in zip(page.lines, findings, strict=True)
@@ -99,7 +104,9 @@ def _ruling(task: Task, page: Page) -> tuple[Ruling, Node | None]:
         except MathsError as error:
             ruling = Ruling(Verdict.UNSURE, f"The answer can't be checked: {error}.")
         if ruling is CORRECT and doubtful:
-            return Ruling(Verdict.UNSURE, "It is right in one reading, but wrong in the usual one."), final
+            return Ruling(
+                Verdict.UNSURE, "It is right on one reading of the last lines, but not on the usual one."
+            ), final
         if ruling is CORRECT:
             return ruling, candidate
         usual, final = usual or ruling, final or candidate
@@ -122,14 +129,17 @@ def _candidates(page: Page, final: Node | None) -> Iterator[tuple[Node, bool]]:
     if final is not None:
         yield final, line.doubtful
     right = book.task.answer
-    wanted = len(members(right)) if right and not is_statement(right) else 1
-    if 1 < wanted <= len(book.results):  # Each share on a line of its own.
+    wanted = len(members(right)) if right else 1
+    if 1 < wanted <= len(book.results):  # Each share, or each root, on a line of its own.
         yield Node("list", book.results[-wanted:]), False
     for reading in other_readings(line.text, read(line.text, book.conventions)):
         piece = reading.pieces[-1]
         if not piece.governed and not {"not", "no"} & {*piece.lead}:
             yield folded(book, piece.tree), reading.doubtful
     yield from ((rival, True) for rival in book.rivals)
+    # After x = 8, a bare calculation may be a check, or more than was asked for.
+    if final is not None and final.op == "rel" and not book.declared and not book.formal and len(line.trees) == 1:
+        yield from ((result, True) for result in book.results[-2:-1] if subject(result))
 
 
 def _in_words(task: Task, page: Page) -> Ruling | None:

@@ -83,7 +83,7 @@ def final_answer(book: Notebook) -> Node | None:
     final, task = book.final, book.task
     if final is None or not is_statement(final) or not final.symbols or not book.cases or book.declared:
         return final
-    if final.holds & OPAQUE or book.cases[-1] is book.given:
+    if final.holds & OPAQUE or book.cases[-1] is book.given or (task.goal is Goal.SOLVE and not task.unknowns):
         return final
     wanted = set(task.unknowns) or (task.keys[0].symbols if task.keys and is_statement(task.keys[0]) else set())
     if len(wanted) > 1 and final.symbols < wanted:

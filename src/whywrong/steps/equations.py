@@ -159,7 +159,7 @@ def _of_system(book: Notebook, statement: Node, cues: Cues) -> Finding | None:
             _note(book, statement, cues, new_case=bool(lost))
             return VALID
         contradicted = contradicted or (system, lost[0])
-    asserted = book.formal and cues.alone and not cues.supposed and not cues.denied
+    asserted = (book.formal or book.fact_step >= 0) and cues.alone and not cues.supposed and not cues.denied
     if contradicted is None or not asserted or not is_equation(statement):
         return None
     system, point = contradicted

@@ -55,7 +55,11 @@ def identity(book: Notebook, left: Node, right: Node, cues: Cues = PLAIN, last: 
                 found = differs(*_up_to_constant(book, a, b))
             if found is None:
                 return VALID
-            strangers = (a.symbols | b.symbols) - book.task.letters - {"C", "c"}
+            expected = book.task.expected
+            own = (
+                expected.symbols | {arbitrary_constant(b) if expected.op == "integral" else None} if expected else None
+            )
+            strangers = (a.symbols | b.symbols) - (book.task.letters if own is None else own)
             if (a.holds | b.holds) & UNKNOWN_FUNCTION or (book.task.text and strangers):
                 return unchecked("It uses a letter that has no meaning yet.", doubt=True)
             return wrong(found.describe(to_text(asked), to_text(right)), left, right)

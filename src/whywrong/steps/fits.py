@@ -80,6 +80,8 @@ def _scalar_fit(task: Task, key: Node, answer: Node, derived: bool) -> Fit:
     if not fit and task.percentage and in_percent != (derived or unsigned(key).op == "percent"):
         # The question says "percentage", so the sign can go without saying on one side.
         fit = number_fit(task, true if in_percent else true * 100, digits)
+    elif not fit and in_percent and not derived and number_fit(task, true, digits) is Fit.GOOD:
+        fit = Fit.GOOD if any(node.op == "percent" for node in task.numbers) else Fit.ROUGH
     key_is_rounded = not derived and not task.accuracy and places(unsigned(key)) > 1
     return Fit.ROUGH if not fit and key_is_rounded and is_rounding(key, evaluate(answer), cut_off=False) else fit
 

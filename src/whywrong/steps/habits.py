@@ -169,7 +169,9 @@ def _shorthand(book: Notebook, link: Link) -> Finding | None:
     """`10% = 8` and `1/4 = 5`, for that part of an amount."""
     if link.shown is None or not _is_a_part(link.left):
         return None
-    if any(link.true * amount == link.shown for amount in book.amounts if amount > 1):
+    if (link.true < 1 or link.left.op != "div") and any(
+        link.true * amount == link.shown for amount in book.amounts if amount > 1
+    ):
         return VALID
     converts_notation = link.right.op == "percent" or (link.left.op == "div" and link.shown < 1)
     if converts_notation or (book.formal and book.task.goal is Goal.VALUE):
@@ -182,7 +184,7 @@ def _is_a_part(node: Node) -> bool:
     if node.op == "add":
         return all(unsigned(term).op == "percent" for term in node.args)
     if node.text == "/" and all(map(is_single, node.args)):
-        return 0 < (rational(node) or 0) < 1
+        return 0 < (rational(node) or 0) <= 1
     return node.op == "percent"
 
 

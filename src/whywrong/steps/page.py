@@ -11,6 +11,7 @@ from whywrong.maths.tree import IMAGINARY, UNIT, VARIABLE, Node, substitute, sym
 from whywrong.maths.units import without_units
 from whywrong.maths.values import rational
 from whywrong.questions import Goal, Task
+from whywrong.questions.quantities import is_story
 from whywrong.records import Status
 from whywrong.steps.claims import check_claim, claims_in
 from whywrong.steps.cues import cues_of, uses_other_arithmetic
@@ -68,8 +69,7 @@ def read_page(task: Task, text: str) -> Page:
 
 
 def _notebook(task: Task, text: str) -> Notebook:
-    asks_for_equation = task.goal is Goal.SOLVE and not task.unknowns
-    formal = (task.understood and not asks_for_equation and not task.given) or not task.text
+    formal = _is_worked_line_by_line(task)
     book = Notebook(task, formal, names=task.names, letters=task.letters)
     answers = (task.expected,) if task.expected else task.keys
     in_units = any(answer.holds & UNIT and not answer.holds & VARIABLE for answer in answers)
@@ -90,6 +90,13 @@ def _notebook(task: Task, text: str) -> Notebook:
         parts = given.args if system else [rel for rel in relations(given)[:1] if given.op == "and" and rel.text == "="]
         book.given, book.facts, book.cases, book.fact_step = given, (given, *parts), (given,), 0
     return book
+
+
+def _is_worked_line_by_line(task: Task) -> bool:
+    """Whether each line should follow from the last. In a story, or in finding an equation, it need not."""
+    if not task.understood or task.subject is None:
+        return not task.text
+    return not (is_story(task.subject) or task.given or (task.goal is Goal.SOLVE and not task.unknowns))
 
 
 def _judged(book: Notebook, line: Line, around: tuple[str, str]) -> tuple[Line, Notebook]:

@@ -5,7 +5,7 @@ from whywrong.maths.equality import equal
 from whywrong.maths.forms import Form, Shape, has_form
 from whywrong.maths.limits import MathsError, Undefined
 from whywrong.maths.statements import as_statement, is_equality, is_statement, relations, subject
-from whywrong.maths.tree import CALCULUS, OPAQUE, Node, bare, factors, relation, unsigned, walk
+from whywrong.maths.tree import CALCULUS, OPAQUE, STRUCTURE, Node, bare, factors, relation, unsigned, walk
 from whywrong.maths.units import without_units
 from whywrong.maths.values import evaluate
 from whywrong.maths.writing import to_text
@@ -18,7 +18,7 @@ from whywrong.steps.solved import solutions_fit
 _NO_KEY = Ruling(Verdict.UNSURE, "There is no key, and the question is not a calculation that we can work out.")
 _SHORT_OF_GOOD = {
     Fit.UNROUNDED: unfinished("The value is right, but it is not rounded as asked."),
-    Fit.ROUGH: Ruling(Verdict.UNSURE, "It is close to the key, but one is rounded, and no accuracy was asked for."),
+    Fit.ROUGH: Ruling(Verdict.UNSURE, "It differs from the key only by rounding, or by a percent sign."),
 }
 
 
@@ -61,10 +61,21 @@ def _against(task: Task, key: Node, answer: Node, derived: bool) -> Ruling:
         return Ruling(Verdict.INCORRECT, f"The answer has no value: {error}.")
     if isinstance(fit, Ruling):
         return fit
+    if fit is Fit.NONE and not solving and _holds_the_key(task, key, answer, derived):
+        return Ruling(Verdict.UNSURE, f"The right value is part of {to_text(answer)}, but is not given as the answer.")
     if fit is Fit.NONE:
         right = to_text(task.answer or written(task, key))
         return Ruling(Verdict.INCORRECT, f"The answer is {to_text(answer)}, but it should be {right}.")
     return _SHORT_OF_GOOD.get(fit) or _wrong_form(task, key, answer, solving) or _not_done(task, key, answer) or CORRECT
+
+
+def _holds_the_key(task: Task, key: Node, answer: Node, derived: bool) -> bool:
+    """Whether a plain value was wanted, and is one part of an answer of another kind, such as `4x = 32` or `9 r 2`."""
+    if answer.op not in ("rel", "rem") or key.symbols or key.holds & STRUCTURE:
+        return False
+    if answer.op == "rem" and bare(key).op == "div":
+        return False
+    return any(values_fit(task, key, part, derived) is Fit.GOOD for part in answer.args if not part.symbols)
 
 
 def _is_undefined(node: Node) -> bool:
