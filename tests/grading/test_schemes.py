@@ -189,3 +189,9 @@ def test_the_work_is_bounded():
 def test_what_a_line_concludes(line, result):
     (item,) = rubric_for(Question(solution=f"{line} [1]")).items
     assert item.when[0].specification.endswith(result)
+
+
+def test_a_result_with_none_of_its_working_needs_a_route_that_we_can_check(ticks):
+    assert ticks(mark(UNSPLIT[0], "x + 4 = 9\nx = 5", solution=UNSPLIT[1])) == "+"
+    solution = "p = 12\nq = 30\nr = 42 [3]"
+    assert ticks(mark(working="a + b = 7c\nu v = w + 1\nm < 4n + k\nr = 42", solution=solution)) == "?"

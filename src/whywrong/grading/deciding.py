@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from graphlib import TopologicalSorter
 
-from whywrong.grading.routes import another_route, estimated, is_vouched_for, shown_working
+from whywrong.grading.routes import another_route, estimated, is_unsupported, is_vouched_for, shown_working
 from whywrong.grading.rubrics import Basis, Check, Decision, Item, Rubric
 from whywrong.grading.scripts import Script
 from whywrong.maths.limits import MathsError, OutOfWork, budget
@@ -48,6 +48,9 @@ def _by_checks(item: Item, script: Script) -> Decision:
         met = _all_met(item.unless, item, script)
         decisions.append(replace(met, applies=None if met.applies is None else not met.applies, basis=Basis.PLAIN))
     decision = _all_of(decisions)
+    if decision.applies and is_unsupported(item, script, decision.step):
+        reason = f"{decision.reason} But it has none of the working, and no other route that we can check."
+        return replace(decision, applies=None, reason=reason, basis=Basis.UNPROVED)
     return _with_other_routes(item, script, decision) if decision.applies is False else decision
 
 

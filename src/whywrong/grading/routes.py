@@ -48,6 +48,14 @@ def is_vouched_for(script: Script, step: int | None) -> bool:
     return sum(step is None or line.index < step - 1 for line in unchecked) <= 1
 
 
+def is_unsupported(item: Item, script: Script, step: int | None) -> bool:
+    """Whether a result that takes several steps stands with none of them, and with no valid route of its own."""
+    if len(item.working) < 2 or shown_working(item, script):
+        return False
+    in_its_part = step is None or any(line.index == step - 1 for line in script.lines)
+    return not (in_its_part and is_vouched_for(script, step))
+
+
 def estimated(rubric: Rubric, script: Script, decisions: Mapping[str, Decision]) -> dict[str, Decision]:
     """With each open credit estimated by the share of its part's results that the script has.
 

@@ -78,9 +78,8 @@ def _shown(script: Script, wanted: Result, found: Result) -> Decision:
     derived = [line for line in script.lines if line.index <= found.line and line.results][1:]
     if any(result.line < found.line for result in own) and all(line.status is Status.VALID for line in derived):
         return Decision(True, f"It reaches {wanted}, and each step follows.", step)
-    return Decision(
-        None, f"The question gives {wanted}, and we can't check the lines that lead to it.", step, basis=Basis.UNPROVED
-    )
+    reason = f"The question gives {wanted}, and we can't check the lines that lead to it."
+    return Decision(None, reason, step, basis=Basis.UNPROVED)
 
 
 def _spoiled_by(script: Script, found: Result, is_key: bool) -> int | None:
