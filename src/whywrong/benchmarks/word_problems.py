@@ -35,10 +35,11 @@ def measure(run: Run) -> Iterator[Figure]:
         yield from share(f"{name}, sound: a step flagged", flagged)
 
 
-def _first_new_number(item: LabelledWorking) -> int | None:
-    """The first part with a number that is in neither the problem nor the solution."""
+def _first_new_number(item: LabelledWorking) -> int:
+    """The first part with a number that is in neither the problem nor the solution, or else the last calculation."""
     known = _numbers(f"{item.problem} {item.solution}")
-    return next((index for index, part in enumerate(item.parts) if _numbers(part) - known), None)
+    last = max((index for index, part in enumerate(item.parts) if "=" in part), default=0)
+    return next((index for index, part in enumerate(item.parts) if _numbers(part) - known), last)
 
 
 def _numbers(text: str) -> set[float]:

@@ -1,6 +1,5 @@
 """Word problems: the graph of quantities in a solution and in a working, and where the two part."""
 
-from whywrong.stories.kinds import story_entries
 from whywrong.stories.parting import Parting, find_parting
 
-__all__ = ["Parting", "find_parting", "story_entries"]
+__all__ = ["Parting", "find_parting"]

@@ -1,6 +1,8 @@
 """A wrong answer with no working to follow, explained by the one change to the solution that gives it."""
 
 from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
 
 from flint import fmpq
 
@@ -12,7 +14,7 @@ from whywrong.stories.explaining import stopped_early
 from whywrong.stories.quantities import Origin, Quantity, shown
 from whywrong.stories.repairs import outcome
 from whywrong.stories.solutions import Solution
-from whywrong.stories.variants import Edit, Variant, variants
+from whywrong.stories.variants import Edit, partly_scaled, variants
 
 _ONE_CHANGE = 0.6
 """The odds that a wrong answer comes from one change to the solution, rather than from anything else."""
@@ -21,39 +23,56 @@ _INFERRED = 0.6
 _MAX_BITS = 200
 
 
+class _Change(NamedTuple):
+    right: Quantity
+    wrong: Quantity
+    id: str
+    evidence: str
+
+
 def explain_answer(solution: Solution, answer: fmpq) -> list[Explanation]:
     """Each kind of error that gives the answer, weighed against the chance of writing it for no such reason."""
-    key = solution.key.value
+    key = solution.key.value * solution.scale
     if max(answer.height_bits(), key.height_bits()) > _MAX_BITS:
         return []
-    changes = list(_changes(solution))
+    changes = _wrong_answers(solution)
     coincidence = chance(Signature("", (float(key),)), Signature("", (float(answer),)), has_letters=False)
     odds = _ONE_CHANGE * (1 if solution.claims else _INFERRED) / (max(len(changes), 4) * coincidence)
     if early := stopped_early(solution, answer, odds):
         return [early]
     found: dict[str, Explanation] = {}
-    for right, variant, ending in changes:
-        if ending == answer:
-            id, evidence = _described(right, variant)
-            evidence += "." if right is solution.key else f", which leads to the student's {shown(answer)}."
-            found.setdefault(id, kinds.explanation(id, odds, evidence))
+    for change, ending in changes:
+        if ending * solution.scale == answer:
+            result = "." if change.right is solution.key else f", which leads to the student's {shown(answer)}."
+            found.setdefault(change.id, kinds.explanation(change.id, odds, change.evidence + result))
     return list(found.values())
 
 
-def _changes(solution: Solution) -> Iterator[tuple[Quantity, Variant, fmpq]]:
-    """Each change to a calculation, with the answer that it leads to. Students turn away from a negative one."""
+@lru_cache(maxsize=512)
+def _wrong_answers(solution: Solution) -> list[tuple[_Change, fmpq]]:
+    """Each change, with the answer that it leads to. Students turn away from a negative one."""
+    found = []
     for right in solution.chain:
-        for variant in variants(right):
-            ending = outcome(solution.chain, right, variant.quantity.value)
-            merely_copies = right is solution.key and not variant.quantity.operands
+        for change in _changes(right, solution):
+            ending = outcome(solution.chain, right, change.wrong.value)
+            merely_copies = right is solution.key and not change.wrong.operands
             if ending is not None and ending > 0 and not merely_copies:
-                yield right, variant, ending
+                found.append((change, ending))
+    return found
 
 
-def _described(right: Quantity, variant: Variant) -> tuple[str, str]:
-    wrong, left_out = variant.quantity, variant.subject
-    if variant.edit is Edit.OPERATION:
-        return kinds.confusion(right, wrong), f"In place of {right.calculation}, it takes {wrong.calculation}"
-    is_given = left_out is not None and left_out.origin is Origin.GIVEN
-    evidence = f"It leaves the {left_out} out of {right.calculation}"
-    return kinds.UNUSED_QUANTITY if is_given else kinds.MISSING_STEP, evidence
+def _changes(right: Quantity, solution: Solution) -> Iterator[_Change]:
+    instead = f"In place of {right.calculation}, the student takes"
+    for edit, wrong, left_out in variants(right):
+        uses = sum(part is left_out for quantity in solution.chain for part in quantity.parts)
+        if edit is Edit.OPERATION:
+            yield _Change(right, wrong, kinds.confusion(right, wrong), f"{instead} {wrong.calculation}")
+        elif left_out is not None and left_out.origin is Origin.GIVEN and uses == 1:
+            evidence = f"The question's {left_out} is not used. {instead} {wrong.calculation}"
+            yield _Change(right, wrong, kinds.UNUSED_QUANTITY, evidence)
+        else:
+            yield _Change(right, wrong, kinds.MISSING_STEP, f"{instead} {wrong.calculation}")
+    for wrong in partly_scaled(right):
+        scaled = next(part for part in wrong.parts if part not in solution.chain)
+        evidence = f"{instead} {scaled.calculation} and then {wrong.calculation}"
+        yield _Change(right, wrong, kinds.SCALES_ONLY_PART, evidence)

@@ -6,11 +6,16 @@ from enum import Enum, auto
 
 from flint import fmpq
 
+from whywrong.steps import Checked
+from whywrong.stories.givens import numbers_in
 from whywrong.stories.graphs import Graph
 from whywrong.stories.quantities import Origin, Quantity, ancestry
 from whywrong.stories.repairs import needed
 from whywrong.stories.solutions import Solution
-from whywrong.stories.wording import Claim, likeness
+from whywrong.stories.wording import Claim, claim_of, likeness
+
+_ALIKE = 0.2
+"""The least likeness at which two lines may be about the same quantity."""
 
 
 class Standing(Enum):
@@ -27,8 +32,8 @@ class Standing(Enum):
 class Comparison:
     solution: Solution
     work: Graph
-    claims: Sequence[Claim]
-    """One for each step of the working."""
+    conclusion: int
+    """The last step that says in words what the answer is, or else the last that works something out."""
     answer: fmpq
     ending: Quantity | None
     """The quantity that the student gives as the answer, where it is in the working."""
@@ -41,27 +46,41 @@ class Comparison:
     """For a result whose words describe a quantity of the solution that the student never found, that quantity."""
 
 
-def compare_graphs(solution: Solution, work: Graph, answer: fmpq, claims: Sequence[Claim]) -> Comparison:
+def compare_graphs(solution: Solution, work: Graph, checked: Checked, answer: fmpq) -> Comparison:
+    claims = [claim_of(step.text) for step in checked.steps]
     ending = work.known.get(answer)
     chain = ancestry(ending) if ending else []
+    in_hundredths = ending is not None and answer != 0 and answer == ending.value * 100
+    target = solution.key.value * solution.scale / (100 if in_hundredths else 1)
     standings = {quantity: _standing(quantity, solution) for quantity in work.quantities}
     needs = {
         quantity: value
         for quantity in chain
-        if quantity in standings and (value := needed(chain, quantity, solution.key.value)) is not None
+        if quantity in standings and (value := needed(chain, quantity, target)) is not None
     }
     borne_out: set[Quantity] = set()
     for quantity in reversed(work.quantities):
         if quantity in borne_out or standings[quantity] in (Standing.SHARED, Standing.SAME_VALUE):
             borne_out.update(quantity.parts)
+    conclusion = _conclusion(work, checked, claims, answer)
     meanings = _meanings(solution, work, claims)
-    return Comparison(solution, work, claims, answer, ending, standings, needs, frozenset(borne_out), meanings)
+    return Comparison(solution, work, conclusion, answer, ending, standings, needs, frozenset(borne_out), meanings)
+
+
+def _conclusion(work: Graph, checked: Checked, claims: Sequence[Claim], answer: fmpq) -> int:
+    last_worked = max((result.step for result in work.worked), default=0)
+    for step in reversed(range(last_worked, len(claims))):
+        if claims[step] and any(value == answer for tree in checked.lines[step] for _, value in numbers_in(tree)):
+            return step
+    return last_worked
 
 
 def _standing(quantity: Quantity, solution: Solution) -> Standing:
     if quantity.shape in solution.shapes:
         return Standing.SHARED
     value = quantity.value
+    if value in quantity.numbers and fmpq(1) in quantity.numbers:
+        return Standing.SAME_VALUE
     has_percentage = any(given.origin is Origin.IMPLIED and given.value == 100 for given in solution.givens)
     values = (value, value * 100, value / 100) if has_percentage else (value,)
     if not solution.values.isdisjoint(values) or (not quantity.operands and value in solution.graph.known):
@@ -79,7 +98,7 @@ def _meanings(solution: Solution, work: Graph, claims: Sequence[Claim]) -> dict[
     """Pair a step with a line of the solution where each is the other's closest in wording."""
     found = {quantity.value for quantity in work.quantities}
     theirs = {result.step: result for result in solution.graph.results if result.operands}
-    ours = {result.step: result for result in work.results if result.origin is not Origin.STATED}
+    ours = {result.step: result for result in work.worked}
     if not theirs or not ours:
         return {}
     table = likeness([claims[step] for step in ours], [solution.claims[step] for step in theirs])
@@ -87,6 +106,6 @@ def _meanings(solution: Solution, work: Graph, claims: Sequence[Claim]) -> dict[
     meanings = {}
     for result, row in zip(ours.values(), table, strict=True):
         best, column, meant = max(zip(row, closest, theirs.values(), strict=True), key=lambda entry: entry[0])
-        if 0 < best == column and meant.value not in found:
+        if _ALIKE < best == column and meant.value not in found:
             meanings[result] = meant
     return meanings

@@ -8,7 +8,8 @@ from whywrong.misconceptions import Explanation
 from whywrong.misconceptions.stopping import STOPS_EARLY
 from whywrong.stories import kinds
 from whywrong.stories.comparing import Comparison, Standing
-from whywrong.stories.quantities import Origin, Quantity, shown
+from whywrong.stories.locating import Suspect
+from whywrong.stories.quantities import Origin, Quantity, ancestry, shown
 from whywrong.stories.solutions import Solution
 from whywrong.stories.variants import Edit, Variant, variants
 
@@ -26,42 +27,57 @@ def stopped_early(solution: Solution, answer: fmpq, odds: float) -> Explanation 
     return None
 
 
-def explain_parting(comparison: Comparison, result: Quantity | None) -> Explanation | None:
-    """`result` is what the step works out, if anything."""
-    ending = comparison.ending
-    is_right_so_far = ending is None or comparison.standings.get(ending) in (Standing.SHARED, Standing.SAME_VALUE)
-    if is_right_so_far and result in (None, ending):
+def explain_step(comparison: Comparison, suspect: Suspect) -> Explanation | None:
+    result, ending = suspect.result, comparison.ending
+    gives_the_answer = suspect.step == comparison.conclusion if result is None else result is ending
+    if gives_the_answer and (ending is None or _is_the_solutions(comparison, ending)):
         if early := stopped_early(comparison.solution, comparison.answer, _SOLUTION_AND_KEY):
             return early
-    if result is None:
+    if result is None or not result.operands:
         return None
     inner = [part for part in result.parts if part.step == result.step and part.operands]
     found = [explanation for wrong in (result, *inner) for explanation in _mendings(comparison, wrong)]
     return max(found, key=lambda explanation: explanation.odds, default=None)
 
 
-def _mendings(comparison: Comparison, wrong: Quantity) -> Iterator[Explanation]:
+def _is_the_solutions(comparison: Comparison, quantity: Quantity) -> bool:
+    """Whether it is one of the solution's quantities, and does not merely have the value of one."""
     solution = comparison.solution
-    used = _used(comparison)
+    if not quantity.operands:
+        return quantity.value in solution.values
+    made_alike = quantity.sources in solution.waypoints.get(quantity.value, ())
+    return quantity.shape in solution.shapes or (made_alike and quantity.value in solution.values)
+
+
+def _mendings(comparison: Comparison, wrong: Quantity) -> Iterator[Explanation]:
+    solution, used = comparison.solution, _used(comparison)
     reached = {quantity.value for quantity in comparison.work.quantities}
     for variant in variants(wrong, _spare(solution)):
-        right, subject = variant.quantity, variant.subject
+        right = variant.quantity
         gives_key = right.value == comparison.needs.get(wrong)
-        if not gives_key and (right.value in reached or right.value not in solution.values):
-            continue
-        in_solution = right.shape in solution.shapes or (right in wrong.parts and right.value in solution.values)
-        if gives_key:
-            # There are many ways to bring a number in, so one of them may reach the key by chance.
-            is_telling = variant.edit in (Edit.OPERATION, Edit.SHORTER) or _is_unused(subject, used)
-            odds = _SOLUTION_AND_KEY if in_solution else _KEY_ALONE if is_telling else _ONE_OF_MANY
-        elif in_solution:
-            odds = _SOLUTION_ALONE if variant.edit in (Edit.OPERATION, Edit.SWAP) else _ONE_OF_MANY
-        else:
-            continue
-        id, evidence = _described(variant, wrong, used, reached)
-        if gives_key and right.value != solution.key.value:
-            evidence += f" With that put right, the rest of the working gives {solution.key}."
-        yield kinds.explanation(id, odds, evidence)
+        was_never_found = right.value in solution.values and right.value not in reached
+        if (gives_key or was_never_found) and (odds := _odds(comparison, wrong, variant, used)):
+            id, evidence = _described(variant, wrong, used, reached)
+            if gives_key and wrong is not comparison.ending:
+                evidence += f" With that put right, the rest of the working gives {solution.key}."
+            yield kinds.explanation(id, odds, evidence)
+
+
+def _odds(comparison: Comparison, wrong: Quantity, variant: Variant, used: set[fmpq]) -> float:
+    right, edit = variant.quantity, variant.edit
+    in_solution = (
+        _is_the_solutions(comparison, right) if right in wrong.parts else right.shape in comparison.solution.shapes
+    )
+    if right.value != comparison.needs.get(wrong):
+        return (_SOLUTION_ALONE if edit in (Edit.OPERATION, Edit.SWAP) else _ONE_OF_MANY) * in_solution
+    if comparison.standings[wrong] is Standing.SHARED and edit is not Edit.LONGER:
+        return _ONE_OF_MANY
+    if in_solution:
+        return _SOLUTION_AND_KEY
+    # There are many ways to bring a number in, so one of them may reach the key by chance.
+    keeps_a_stray = any(comparison.standings.get(part) is Standing.STRAY for part in ancestry(right)[:-1])
+    is_telling = edit in (Edit.OPERATION, Edit.SHORTER) or _is_unused(variant.subject, used)
+    return _KEY_ALONE if is_telling and not keeps_a_stray else _ONE_OF_MANY
 
 
 def _used(comparison: Comparison) -> set[fmpq]:
@@ -93,8 +109,10 @@ def _described(variant: Variant, wrong: Quantity, used: set[fmpq], reached: set[
         if subject.value in reached or not (wrong.numbers - right.numbers) & subject.numbers:
             return kinds.WRONG_QUANTITY, instead
         missing, evidence = subject, f"The step {subject.calculation} is missing. {instead}"
+    elif wrong in right.parts:
+        missing, evidence = right, f"The student has {wrong.calculation}, but does not go on to {right.calculation}."
     else:
-        missing, evidence = right, f"The student stops at {wrong.calculation}, where {right.calculation} is needed."
+        missing, evidence = right, instead
     if unused := next((part for part in missing.parts if _is_unused(part, used)), None):
         return kinds.UNUSED_QUANTITY, f"The question's {unused} is never used. {evidence}"
     return kinds.MISSING_STEP, evidence
@@ -104,18 +122,24 @@ def _is_unused(quantity: Quantity | None, used: set[fmpq]) -> bool:
     return quantity is not None and quantity.origin is Origin.GIVEN and quantity.value not in used
 
 
-def divergence(comparison: Comparison, result: Quantity | None) -> str | None:
-    """How a result differs from the solution, where no single change mends it. None if it does not differ."""
-    if result is None:
-        return None
-    if meant := comparison.meanings.get(result):
-        return f"The student has {result.calculation} for what the solution works out as {meant.calculation}."
-    if (need := comparison.needs.get(result)) in comparison.solution.values and result is not comparison.ending:
-        return f"The rest of the working would reach the answer from {shown(need)}, but this gives {result}."
-    if comparison.standings[result] is Standing.STRAY:
-        return f"{result.calculation} is not in the solution, nor on another way to its answer that we can find."
-    if result is comparison.ending:
-        return f"It ends at {result}, but the solution ends with {comparison.solution.key.calculation}."
-    if comparison.standings[result] is Standing.ON_ROUTE:
-        return f"The working leaves the solution at {result.calculation}, and does not reach its answer."
+def divergence(comparison: Comparison, suspect: Suspect) -> str | None:
+    """How a step differs from the solution, where no single change mends it. None if we can't show that it does."""
+    result, solution = suspect.result, comparison.solution
+    if result is not None:
+        has = (
+            f"It leads to {result.text}, and so to {result}"
+            if result.origin is Origin.SOLVED
+            else f"The student has {result.calculation}"
+        )
+        is_stray, need = comparison.standings[result] is Standing.STRAY, comparison.needs.get(result)
+        if (meant := comparison.meanings.get(result)) and (is_stray or need is not None):
+            return f"{has}, but for what these words describe the solution has {meant.calculation}."
+        if need in solution.values and result is not comparison.ending:
+            return f"{has}, but the rest of the working needs {shown(need)} here to reach the answer."
+        if is_stray:
+            return f"{has}, which is not in the solution, nor on any other way to its answer that we can find."
+    if suspect.step == comparison.conclusion or (result is not None and result is comparison.ending):
+        return (
+            f"It gives {shown(comparison.answer)} as the answer, but the solution ends with {solution.key.calculation}."
+        )
     return None

@@ -6,11 +6,14 @@ from collections.abc import Iterator
 from flint import fmpq
 
 from whywrong.maths.numerals import spelled
-from whywrong.maths.tree import Node
+from whywrong.maths.tree import VARIABLE, Node, bare, rebuilt
+from whywrong.maths.units import without_units
 from whywrong.maths.values import rational
 from whywrong.maths.writing import to_text
 from whywrong.questions import Task
 from whywrong.stories.quantities import Origin, Quantity
+
+UNIT_LETTERS = frozenset("mgLlp")
 
 _COUNTS = {
     "twice double doubled pair couple twin halved": 2,
@@ -44,6 +47,7 @@ _COUNT_OF = {word: count for words, count in _COUNTS.items() for word in words.s
 _FACTS_OF = {word: facts for words, facts in _FACTS.items() for word in words.split()}
 # Digits and stops are kept, so that number words on either side of them are not joined.
 _WORD = re.compile(r"[a-z]+|[%.,]|\d+")
+_SIDE_BY_SIDE = re.compile(r"(?<![\d.,/])(\d{1,6}) (\d{1,6})-")
 _LONGEST_NUMBER = 12
 
 
@@ -51,11 +55,19 @@ def givens(task: Task) -> list[Quantity]:
     """The numbers in digits, then those in words, then the implied ones."""
     found = [Quantity(value, Origin.GIVEN, text=to_text(n)) for tree in task.pieces for n, value in numbers_in(tree)]
     written = _WORD.findall(task.text.lower())
-    found += _spelled_numbers(written)
+    found += _unread_numbers(task.text, found)
+    found += _spelled_numbers([word if word != "dozen" else "," for word in written])
     words = [word if word in _FACTS_OF else word.removesuffix("s") for word in written]
     found += [Quantity(fmpq(_COUNT_OF[word]), Origin.GIVEN) for word in words if word in _COUNT_OF]
     facts = dict.fromkeys(fact for word in words for fact in _FACTS_OF.get(word, ()))
     return found + [Quantity(fmpq(fact), Origin.IMPLIED) for fact in facts]
+
+
+def _unread_numbers(text: str, read: list[Quantity]) -> list[Quantity]:
+    """Those that stand side by side and so make no maths, as in "2 6-inch nails"."""
+    seen = {number.value for given in read for number in (given, *guises(given))}
+    values = (fmpq(int(digits)) for pair in _SIDE_BY_SIDE.findall(text) for digits in pair)
+    return [Quantity(value, Origin.GIVEN) for value in values if value not in seen]
 
 
 def _spelled_numbers(words: list[str]) -> Iterator[Quantity]:
@@ -68,6 +80,19 @@ def _spelled_numbers(words: list[str]) -> Iterator[Quantity]:
             yield Quantity(value / 100, Origin.GIVEN, text=f"{value}%")
         elif used:
             yield Quantity(value, Origin.GIVEN, text=str(value))
+
+
+def bare_numbers(tree: Node) -> Node:
+    """Without units, including those that the reader takes for letters in `4 × 300m = 1200m`."""
+    tree = bare(without_units(tree))
+    result = tree.args[-1] if tree.op == "rel" else tree
+    if tree.symbols <= UNIT_LETTERS and _is_measure(result):
+        return rebuilt(tree, VARIABLE, lambda node: node.args[0] if _is_measure(node) else node)
+    return tree
+
+
+def _is_measure(node: Node) -> bool:
+    return node.op == "mul" and not node.text and [arg.op for arg in node.args] == ["num", "sym"]
 
 
 def is_number(node: Node) -> bool:

@@ -9,10 +9,9 @@ from whywrong.maths.limits import MathsError, spend
 from whywrong.maths.polynomials import Ring, used
 from whywrong.maths.rounding import is_rounding
 from whywrong.maths.tree import OPAQUE, STRUCTURE, Node, bare
-from whywrong.maths.units import without_units
 from whywrong.maths.values import rational
 from whywrong.maths.writing import to_text
-from whywrong.stories.givens import guises, is_number, numbers_in
+from whywrong.stories.givens import bare_numbers, guises, is_number, numbers_in
 from whywrong.stories.quantities import Operand, Origin, Quantity
 
 _RECENT = 3
@@ -28,13 +27,18 @@ class Graph:
     known: dict[fmpq, Quantity]
     """What each number means by the end. It means the last thing that had that value."""
 
+    @property
+    def worked(self) -> list[Quantity]:
+        """The results that come from a calculation or an equation."""
+        return [result for result in self.results if result.origin is not Origin.STATED]
+
 
 def graph_of(givens: Sequence[Quantity], lines: Iterable[Sequence[Node]]) -> Graph:
     """`lines` holds the pieces of maths in each step."""
     builder = _Builder(givens)
     for builder.step, trees in enumerate(lines):
         # A result is often announced before its calculation: "She has 12 because 3 × 4 = 12".
-        for tree in sorted((bare(without_units(tree)) for tree in trees), key=is_number):
+        for tree in sorted(map(bare_numbers, trees), key=is_number):
             builder.read_piece(tree)
     return Graph(tuple(builder.quantities), tuple(builder.results), builder.known)
 
@@ -43,6 +47,8 @@ class _Builder:
     def __init__(self, givens: Sequence[Quantity]) -> None:
         others = [Quantity(fmpq(1), Origin.IMPLIED), *(guise for given in givens for guise in guises(given))]
         self.known = {quantity.value: quantity for quantity in (*others, *reversed(givens))}
+        self.givens = [given for given in givens if given.origin is Origin.GIVEN]
+        self.spent: set[Quantity] = set()
         self.quantities: list[Quantity] = []
         self.results: list[Quantity] = []
         self.letters: dict[str, fmpq] = {}
@@ -111,9 +117,16 @@ class _Builder:
         for part, inverted in self.operands_of(node):
             part_value = rational(part)
             assert part_value is not None  # The whole has a value.
-            operands.append(Operand(self.traced(part, part_value), inverted))
+            operands.append(Operand(self.taken(self.traced(part, part_value)), inverted))
         origin = Origin.SUM if node.op == "add" else Origin.PRODUCT
         return self.noted(Quantity(value, origin, self.step, tuple(operands)))
+
+    def taken(self, quantity: Quantity) -> Quantity:
+        """A number that has been used once is likelier to mean a given of the same value that has not."""
+        if quantity in self.spent:
+            quantity = next((g for g in self.givens if g.value == quantity.value and g not in self.spent), quantity)
+        self.spent.add(quantity)
+        return quantity
 
     def is_fraction(self, node: Node) -> bool:
         """Whether `a/b` is one number rather than a division."""

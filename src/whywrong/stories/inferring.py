@@ -22,7 +22,8 @@ def inferred(givens: Sequence[Quantity], key: fmpq) -> Quantity | None:
     for choices in ([stated], [[*stated, fact] for fact in facts], [[*stated, again] for again in stated]):
         found = [result for numbers in choices for result in _calculations(numbers) if result.value == key]
         if found:
-            return found[0] if len({_behaviour(result, givens) for result in found}) == 1 else None
+            is_one_formula = len({_behaviour(result, givens) for result in found}) == 1
+            return min(found, key=_awkwardness) if is_one_formula else None
     return None
 
 
@@ -42,6 +43,11 @@ def _results(left: Quantity, right: Quantity) -> Iterator[Quantity]:
         result = calculated(origin, (Operand(left), Operand(right, inverted)))
         if result is not None and result.value > 0 and left is not right and result.value not in result.numbers:
             yield result
+
+
+def _awkwardness(result: Quantity) -> int:
+    """People prefer a way that passes through whole numbers."""
+    return sum(part.value.q != 1 for part in result.parts if part.operands)
 
 
 def _behaviour(result: Quantity, givens: Sequence[Quantity]) -> tuple[fmpq | None, ...]:

@@ -1,11 +1,7 @@
 """The kinds of error in a story, and which of them a wrong calculation shows."""
 
-import tomllib
-from functools import cache
-from importlib.resources import files
-
-from whywrong.misconceptions import Explanation, Misconception
-from whywrong.misconceptions.catalogue import entries_of
+from whywrong.misconceptions import Explanation
+from whywrong.misconceptions.catalogue import built_in
 from whywrong.misconceptions.stopping import STOPS_EARLY
 from whywrong.records import Kind
 from whywrong.stories.quantities import Origin, Quantity
@@ -15,6 +11,7 @@ WRONG_QUANTITY = "story-wrong-quantity"
 UNUSED_QUANTITY = "story-unused-quantity"
 MISSING_STEP = "story-missing-step"
 EXTRA_STEP = "story-extra-step"
+SCALES_ONLY_PART = "story-scales-only-part"
 _SCALES_BY_ADDING = "story-scales-by-adding"
 _CONFUSIONS = {
     # The right operation, then the student's.
@@ -28,14 +25,8 @@ _CONFUSIONS = {
 }
 
 
-@cache
-def story_entries() -> tuple[Misconception, ...]:
-    """The names, hints and reteaching notes. They have no rules, since it is a graph that shows them."""
-    return tuple(entries_of(tomllib.loads((files(__package__) / "kinds.toml").read_text("utf-8"))))
-
-
 def explanation(id: str, odds: float, evidence: str) -> Explanation:
-    name = next(entry.name for entry in story_entries() if entry.id == id)
+    name = built_in()[id].name
     return Explanation(id, name, Kind.UNCLEAR if id == STOPS_EARLY else Kind.MISCONCEPTION, odds, evidence)
 
 

@@ -10,12 +10,10 @@ from whywrong.records import Question, Status, Verdict
 from whywrong.steps import Checked, Fault
 from whywrong.stories.answers import explain_answer
 from whywrong.stories.comparing import compare_graphs
-from whywrong.stories.explaining import divergence, explain_parting
+from whywrong.stories.explaining import divergence, explain_step
 from whywrong.stories.graphs import graph_of
-from whywrong.stories.locating import first_wrong
-from whywrong.stories.quantities import Origin
+from whywrong.stories.locating import suspects
 from whywrong.stories.solutions import Solution, read_solution, value_of
-from whywrong.stories.wording import claim_of
 
 _WORK = 60_000
 
@@ -59,17 +57,19 @@ def find_parting(question: Question, checked: Checked) -> Parting | None:
 
 
 def _in_working(solution: Solution, checked: Checked, answer: fmpq) -> Parting | None:
+    if value_of(checked.ending) == solution.key.value * solution.scale:
+        return None  # The working is right, and the answer given beside it is not.
     work = graph_of(solution.givens, checked.lines)
-    if len(checked.steps) < 2 and all(result.origin is Origin.STATED for result in work.results):
+    if not work.worked and sum(map(bool, checked.lines)) < 2:
         return None
-    claims = [claim_of(step.text) for step in checked.steps]
-    comparison = compare_graphs(solution, work, answer, claims)
-    suspect = first_wrong(comparison, checked)
-    if checked.faults and checked.faults[0].step == suspect.step:
-        return None
-    explanation = explain_parting(comparison, suspect.result)
-    if explanation is None:
-        reason = divergence(comparison, suspect.result)
-        return Parting((), suspect.step, reason, suspect.chance) if reason else None
-    weighed = replace(explanation, odds=explanation.odds * suspect.chance)
-    return Parting((weighed,), suspect.step, explanation.evidence, suspect.chance)
+    comparison = compare_graphs(solution, work, checked, answer)
+    for suspect in suspects(comparison, checked):
+        if checked.faults and checked.faults[0].step == suspect.step:
+            break
+        # A step is blamed only where we can say what is wrong with it.
+        if explanation := explain_step(comparison, suspect):
+            weighed = replace(explanation, odds=explanation.odds * suspect.chance)
+            return Parting((weighed,), suspect.step, explanation.evidence, suspect.chance)
+        if reason := divergence(comparison, suspect):
+            return Parting((), suspect.step, reason, suspect.chance)
+    return None

@@ -1,33 +1,35 @@
 """The right way through a story, read once for each question."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 
 from flint import fmpq
 
-from whywrong.maths.limits import MathsError, OutOfWork, budget
+from whywrong.maths.limits import MathsError, OutOfWork, budget, spend
 from whywrong.maths.reading import read
 from whywrong.maths.tree import CALCULUS, IMAGINARY, UNKNOWN_FUNCTION, Node, walk
-from whywrong.maths.units import without_units
 from whywrong.maths.values import rational
 from whywrong.questions import Task, read_task
 from whywrong.records import Question
 from whywrong.steps.lines import split_lines
-from whywrong.stories.givens import givens
+from whywrong.stories.givens import UNIT_LETTERS, bare_numbers, givens
 from whywrong.stories.graphs import Graph, graph_of
 from whywrong.stories.inferring import inferred
-from whywrong.stories.quantities import Origin, Quantity, Sources, ancestry
+from whywrong.stories.quantities import Quantity, Sources, ancestry
 from whywrong.stories.routes import waypoints
 from whywrong.stories.wording import Claim, claim_of
 
 _FEWEST_WORDS = 6
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Solution:
     givens: tuple[Quantity, ...]
     graph: Graph
     key: Quantity
+    scale: int
+    """100 where the key is written as a percentage of its quantity, and otherwise 1."""
     chain: tuple[Quantity, ...]
     """The key's ancestry."""
     shapes: frozenset[object]
@@ -37,6 +39,11 @@ class Solution:
     waypoints: dict[fmpq, set[Sources]]
     claims: tuple[Claim, ...]
     """One for each line. There are none where we worked the solution out from the key."""
+
+    def combines(self, numbers: Counter[fmpq]) -> bool:
+        """Whether one of its calculations has just these numbers."""
+        spend(len(self.graph.quantities))
+        return bool(numbers) and any(quantity.numbers == numbers for quantity in self.graph.quantities)
 
 
 @lru_cache(maxsize=2_048)
@@ -57,7 +64,7 @@ def value_of(answer: Node | None) -> fmpq | None:
     """The number that an answer gives, such as the 12 in `x = 12` or `12 kg`."""
     if answer is None:
         return None
-    return rational(without_units(answer.args[-1] if answer.op == "rel" and answer.text.endswith("=") else answer))
+    return rational(bare_numbers(answer.args[-1] if answer.op == "rel" and answer.text.endswith("=") else answer))
 
 
 def _written(task: Task, text: str, key: fmpq) -> Solution | None:
@@ -67,21 +74,20 @@ def _written(task: Task, text: str, key: fmpq) -> Solution | None:
         return None
     given = givens(task)
     graph = graph_of(given, trees)
-    shows_work = any(quantity.origin is not Origin.STATED for quantity in graph.results)
-    if not shows_work or key not in graph.known:
+    if not graph.worked or key not in graph.known:
         return None
-    return _solution(given, graph, graph.known[key], tuple(map(claim_of, lines)))
+    return _solution(given, graph, key, tuple(map(claim_of, lines)))
 
 
 def _from_key(task: Task, key: fmpq) -> Solution | None:
-    if task.agrees or task.letters or not all(map(_is_arithmetic, task.pieces)):
+    if task.agrees or task.letters - UNIT_LETTERS or not all(map(_is_arithmetic, task.pieces)):
         return None
     given = givens(task)
     result = inferred(given, key)
     if result is None:
         return None
     quantities = tuple(quantity for quantity in ancestry(result) if quantity.operands)
-    return _solution(given, Graph(quantities, quantities, {key: result}), result, ())
+    return _solution(given, Graph(quantities, quantities, {key: result}), key, ())
 
 
 def _is_arithmetic(tree: Node) -> bool:
@@ -89,7 +95,11 @@ def _is_arithmetic(tree: Node) -> bool:
     return not advanced and not any(part.op in ("call", "matrix") for part in walk(tree))
 
 
-def _solution(given: list[Quantity], graph: Graph, key: Quantity, claims: tuple[Claim, ...]) -> Solution:
+def _solution(given: list[Quantity], graph: Graph, written: fmpq, claims: tuple[Claim, ...]) -> Solution:
+    key = graph.known[written]
+    scale = 100 if written and written == key.value * 100 else 1
     shapes = frozenset(quantity.shape for quantity in graph.quantities if quantity.operands)
     values = frozenset(quantity.value for quantity in (*graph.quantities, key))
-    return Solution(tuple(given), graph, key, tuple(ancestry(key)), shapes, values, waypoints(graph.quantities), claims)
+    return Solution(
+        tuple(given), graph, key, scale, tuple(ancestry(key)), shapes, values, waypoints(graph.quantities), claims
+    )

@@ -71,6 +71,20 @@ def _edits_with(quantity: Quantity, spare: Sequence[Quantity]) -> Iterator[_Reci
             yield Edit.SWAP, quantity.origin, swapped, other
 
 
+def partly_scaled(quantity: Quantity) -> Iterator[Quantity]:
+    """For a multiple of a sum, the sums in which only one term is multiplied: 4 × 6 + 28 for 4 × (6 + 28)."""
+    if quantity.origin is not Origin.PRODUCT:
+        return
+    for position, (total, inverted) in enumerate(quantity.operands):
+        factors = (*quantity.operands[:position], *quantity.operands[position + 1 :])
+        terms = total.operands if total.origin is Origin.SUM and not inverted else ()
+        for index, (term, subtracted) in enumerate(terms):
+            scaled = calculated(Origin.PRODUCT, (Operand(term), *factors))
+            others = (*terms[:index], *terms[index + 1 :])
+            if scaled and (result := calculated(Origin.SUM, (Operand(scaled, subtracted), *others))):
+                yield result
+
+
 def flattened(quantity: Quantity) -> list[Operand]:
     """The operands, with those of any operand that is the same sort of calculation in its place."""
     return [

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from math import sqrt
 
+from whywrong.maths.limits import spend
+
 Claim = frozenset[str]
 
 _PLAIN = frozenset(
@@ -35,6 +37,7 @@ def claim_of(line: str) -> Claim:
 
 def likeness(ours: Sequence[Claim], theirs: Sequence[Claim]) -> list[list[float]]:
     """For each pair, from 0 to 1. A word counts for less the more lines have it."""
+    spend(len(ours) * len(theirs))
     counts = Counter(stem for claim in (*ours, *theirs) for stem in claim)
 
     def weight(claim: Claim) -> float:
