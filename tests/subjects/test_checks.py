@@ -22,6 +22,7 @@ CASES = [
     ("inverse", "[1 2; 3 4]", "A^-1 = -1/2 [4 -2; -3 1]", True),
     ("inverse", "[1 2; 3 4]", "[1 0 | -2 1]\n[0 1 | 3/2 -1/2]", True),
     ("inverse", "[1 2; 3 4]", r"\begin{pmatrix} 4 & -2 \\ -3 & 1 \end{pmatrix}", False),
+    ("inverse", "[1 2; 3 4]", "[1 2; 3 4]^-1", None),
     ("inverse", SINGULAR, "det A = 0 so A is singular", True),
     ("rank", SINGULAR, "rank(A) = 2, so the nullity is 1", True),
     ("rank", SINGULAR, "Rank is 3", False),

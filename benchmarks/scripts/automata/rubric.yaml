@@ -34,3 +34,17 @@ questions:
         points: 4
         when:
           language: {of: "(0|1(01*0)*1)*", as: dfa}
+  odd:
+    items:
+      - id: language
+        text: Accepts exactly the language
+        points: 2
+        when:
+          language: {of: "a*b(a|ba*b)*", as: dfa}
+  starts:
+    items:
+      - id: language
+        text: Matches exactly the language
+        points: 2
+        when:
+          language: {of: "10(0|1)*", as: regex}

@@ -67,3 +67,36 @@ questions:
         points: 3
         when:
           taylor: {of: "ln(1 + 2x)", degree: 3}
+  substitution:
+    items:
+      - id: value
+        text: Finds the value
+        points: 3
+        when:
+          integral: "integral from 0 to 2 of x/(x^2 + 1) dx"
+  power:
+    items:
+      - id: limit
+        text: Finds the limit
+        points: 3
+        when:
+          limit: "lim x->0+ x^x"
+  partial:
+    items:
+      - id: by-x
+        text: Differentiates by x
+        points: 1
+        when:
+          derivative: {of: "x^2 e^(3y) + y sin(x)", by: x}
+      - id: by-y
+        text: Differentiates by y
+        points: 1
+        when:
+          derivative: {of: "x^2 e^(3y) + y sin(x)", by: y}
+  alternating:
+    items:
+      - id: conclusion
+        text: Classifies the series
+        points: 2
+        when:
+          convergence: "sum n=1 to inf of (-1)^(n+1)/sqrt(n)"

@@ -58,3 +58,29 @@ questions:
         points: 3
         when:
           solves: "u_tt = 4u_xx"
+  damped:
+    items:
+      - id: general
+        text: Finds the general solution
+        points: 2
+        when:
+          solves: "x'' + 2x' + 5x = 0"
+      - id: particular
+        text: Meets the conditions
+        points: 2
+        when:
+          solves: {of: "x'' + 2x' + 5x = 0", conditions: ["x(0) = 1", "x'(0) = 3"]}
+  exact:
+    items:
+      - id: general
+        text: Finds the general solution
+        points: 3
+        when:
+          solves: "(2xy + 3)dx + (x^2 - 1)dy = 0"
+  logistic:
+    items:
+      - id: particular
+        text: Solves the problem
+        points: 4
+        when:
+          solves: {of: "dP/dt = P(1 - P)", conditions: ["P(0) = 1/2"]}

@@ -86,3 +86,34 @@ questions:
         points: 1
         when:
           solution_set: "x + 2y - z = 4, 2x + 5y + z = 9, x + 3y + 2z = 5"
+  spaces:
+    items:
+      - id: column
+        text: Gives a basis of the column space
+        points: 2
+        when:
+          basis: {of: "[1 3 2; 2 6 5; -1 -3 0; 0 0 1]", space: column}
+      - id: row
+        text: Gives a basis of the row space
+        points: 2
+        when:
+          basis: {of: "[1 3 2; 2 6 5; -1 -3 0; 0 0 1]", space: row}
+  complex:
+    items:
+      - id: values
+        text: Finds the eigenvalues
+        points: 2
+        when:
+          eigenvalues: "[1 -2; 1 3]"
+      - id: vectors
+        text: Finds the eigenvectors
+        points: 2
+        when:
+          eigenvectors: "[1 -2; 1 3]"
+  determinant:
+    items:
+      - id: determinant
+        text: Finds the determinant
+        points: 3
+        when:
+          determinant: "[0 2 1 0; 1 1 0 2; 2 2 3 4; 0 0 0 5]"

@@ -13,7 +13,7 @@ from typing import Any, Final
 
 from flint import acb, fmpq
 
-from whywrong.maths.limits import MathsError, TooLarge, Undecided, Undefined, spend
+from whywrong.maths.limits import MathsError, OutOfWork, TooLarge, Undecided, Undefined, spend
 from whywrong.maths.tree import CALCULUS, Node, add, bare, call, div, mul, neg, number, power, sym, unsigned, walk
 from whywrong.maths.values import Point, approximately, evaluate, precision, rational
 
@@ -33,7 +33,7 @@ Expression = Any
 _SAME_NAMES = "sin cos tan sec csc cot sinh cosh tanh sech asin acos atan asinh acosh atanh exp floor sign binomial"
 _NAMES = {name: name for name in _SAME_NAMES.split()} | {"ln": "log", "abs": "Abs", "fact": "factorial"}
 _OUR_NAMES = {theirs: ours for ours, theirs in _NAMES.items()}
-_COST = 10_000
+_CALLS_A_UNIT = 10
 _BEYOND_US = "we can't work it out"
 _TOO_LARGE = "it is too large to work out"
 
@@ -57,7 +57,6 @@ def with_limits_done(node: Node) -> Node:
     if node.op == "add":
         node = _with_reach(node)
     if _needs_sympy(node):
-        spend(_COST)
         return _remembered(_value, node)
     return node.with_args([with_limits_done(arg) for arg in node.args])
 
@@ -67,7 +66,6 @@ def limit(body: Node, variable: str, point: Node) -> Node:
 
 
 def taylor_polynomial(function: Node, variable: str, centre: Node, degree: int) -> Node:
-    spend(_COST)
     return _remembered(_taylor, Node("tuple", (function, centre, number(degree)), variable))
 
 
@@ -96,46 +94,45 @@ def _needs_sympy(node: Node) -> bool:
 
 
 def _remembered(work: Callable[[Node], Node], node: Node) -> Node:
-    result = _attempt(work, node)
+    result, calls = _attempt(work, node)
+    spend(calls // _CALLS_A_UNIT)
     if isinstance(result, MathsError):
         raise type(result)(*result.args)
     return result
 
 
 @lru_cache(maxsize=1024)
-def _attempt(work: Callable[[Node], Node], node: Node) -> Node | MathsError:
-    """The result or the reason for none, so that a class's copies of one hard limit cost one attempt."""
+def _attempt(work: Callable[[Node], Node], node: Node) -> tuple[Node | MathsError, int]:
+    """The result or the reason for none, and the calls made. A class's copies of one hard limit cost one attempt."""
     if node.size > MAX_SIZE:
-        return TooLarge(_TOO_LARGE)
+        return TooLarge(_TOO_LARGE), 0
     import sympy  # noqa: F401  Loading it is not charged to the first expression.
 
-    outer = sys.gettrace()
-    sys.settrace(_counter())
-    try:
-        _growth(node, [{}])
-        return work(node)
-    except MathsError as error:
-        return error
-    except _OutOfCalls:
-        return Undecided("it takes more work than the limit allows")
-    except (ArithmeticError, AttributeError, NotImplementedError, RecursionError, TypeError, ValueError):
-        return Undecided(_BEYOND_US)  # SymPy gives up in all of these ways.
-    finally:
-        sys.settrace(outer)
-
-
-def _counter() -> Callable[[FrameType, str, object], None]:
-    left = MAX_CALLS
+    calls = 0
 
     def count(frame: FrameType, _event: str, _argument: object) -> None:
-        nonlocal left
-        left -= 1
+        nonlocal calls
+        calls += 1
         # An exception is lost in a generator that is being closed, and would break an import.
-        if left < 0 and not frame.f_code.co_flags & CO_GENERATOR:
+        if calls > MAX_CALLS and not frame.f_code.co_flags & CO_GENERATOR:
             if frame.f_globals.get("__name__", "").startswith(("sympy", "mpmath")):
                 raise _OutOfCalls
 
-    return count
+    outer = sys.gettrace()
+    sys.settrace(count)
+    try:
+        _growth(node, [{}])
+        return work(node), calls
+    except MathsError as error:
+        return error, calls
+    except _OutOfCalls:
+        return Undecided("it takes more work than the limit allows"), calls
+    except OutOfWork:
+        raise
+    except Exception:  # SymPy gives up by raising many classes of its own, which share no narrower base.
+        return Undecided(_BEYOND_US), calls
+    finally:
+        sys.settrace(outer)
 
 
 def _growth(node: Node, points: list[Point]) -> fmpq:

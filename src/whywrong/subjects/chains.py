@@ -1,5 +1,6 @@
 """Equalities in calculus and matrix algebra, each judged from the student's own side before it."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import reduce
@@ -13,6 +14,7 @@ from whywrong.maths.polynomials import Ring
 from whywrong.maths.rounding import decimals
 from whywrong.maths.symbolic import Divergent, taylor_polynomial
 from whywrong.maths.tree import (
+    BINDERS,
     CALCULUS,
     ONE,
     OPAQUE,
@@ -27,6 +29,7 @@ from whywrong.maths.tree import (
     mul,
     substitute,
     sym,
+    unsigned,
     walk,
 )
 from whywrong.records import Status
@@ -39,6 +42,7 @@ from whywrong.subjects.pages import Chain, Page
 
 _VALID = Judgement(Status.VALID)
 _CARRIED = Judgement(Status.UNCHECKED, "It may carry an earlier slip.")
+_ROOT_LETTERS = frozenset("λLrm")
 _MAX_SIZE = 2_000
 
 
@@ -53,6 +57,8 @@ class Givens:
     variable: str = "x"
     characteristic: fmpq_poly | None = None
     """The polynomial whose roots are sought."""
+    unknown: str = ""
+    """The function that a differential equation is solved for. Its trial forms are not definitions."""
 
 
 class _Reader:
@@ -63,11 +69,15 @@ class _Reader:
         self.names = dict(givens.names)
         self.polynomials = [givens.characteristic] if givens.characteristic else []
         self.erred = False
+        variables = frozenset().union(*(meaning.symbols for meaning in givens.names.values()))
+        self.functions = {*"yuvwzTX", givens.unknown} - variables
 
     def resolved(self, node: Node) -> Node:
         """With matrices, functions and their derivatives in place of their names."""
-        if node.op == "call" and node.text == "abs" and self.resolved(node.args[0]).op == "matrix":
+        if node.op == "call" and node.text == "abs" and _is_grid(self.resolved(node.args[0])):
             return call("det", self.resolved(node.args[0]))
+        if node.text in self.names and (node.op == "deriv" or (node.op in BINDERS and node.args[1:])):
+            return node  # Here the letter is a variable in its own right.
         if node.op not in ("sym", "apply"):
             return node.with_args([self.resolved(arg) for arg in node.args]) if node.args else node
         meaning = self.meaning(node.text)
@@ -92,42 +102,55 @@ class _Reader:
         return reduce(derivative, by, self.names[function])
 
     def judged(self, chain: Chain) -> Iterator[tuple[int, Judgement]]:
-        if len(chain.sides) < 2 or not chain.exact:
+        if len(chain.sides) < 2 or not chain.exact or is_indeterminate(chain.sides[0]):
             return
         left, claiming = self.opening(chain)
         for position, (side, step) in enumerate(zip(chain.sides[1:], chain.steps[1:], strict=True)):
             if is_indeterminate(side):
                 continue
+            carried_on = position > 0 and step > chain.steps[position]
             try:
                 right = self.in_place_of(left, self.resolved(side))
-                carried_on = position > 0 and (claiming or step > chain.steps[position])
                 judgement = self.link(chain.sides[position], left, right, claiming or carried_on)
-            except Divergent as error:
-                judgement, right = Judgement(Status.WRONG, f"It has no such value: {error}."), side
-                if side.holds & (CALCULUS | OPAQUE):
-                    judgement = Judgement(Status.UNCHECKED, f"It can't be checked: {error}.")
             except MathsError as error:
-                yield step, Judgement(Status.UNCHECKED, f"It can't be checked: {error}.")
-                claiming = False
-                left = side
-                continue
-            if judgement is not None:
-                fresh = position == 0 and self.erred and left != chain.sides[0]
-                restated = position == 0 and self.erred and bool(left.holds & CALCULUS)
-                yield step, _CARRIED if judgement.status is Status.WRONG and (fresh or restated) else judgement
+                right = side
+                given_a_value = isinstance(error, Divergent) and not side.holds & (CALCULUS | OPAQUE)
+                wrong = Judgement(Status.WRONG, f"It has no such value: {error}.")
+                judgement = wrong if given_a_value else Judgement(Status.UNCHECKED, f"It can't be checked: {error}.")
+            if judgement is not None and judgement.status is Status.WRONG:
+                judgement = self.excuse(chain, position, left, right) or judgement
                 self.erred |= judgement.status is Status.WRONG
+            if judgement is not None:
+                yield step, judgement
             left, claiming = right, judgement is not None or bool(chain.label)
         yield from self.roots(chain)
         self.remember(chain)
+
+    def excuse(self, chain: Chain, position: int, left: Node, right: Node) -> Judgement | None:
+        """Why a false equality is not to be blamed, if it isn't."""
+        first = chain.sides[0]
+        function, by = derivative_named(chain.label)
+        if position == 0 and function in self.givens.names and by:
+            # The student may have used the question's letter for a part, such as the top of a quotient.
+            if disagreement(_Reader(self.givens).resolved(first), right) is None:
+                return _VALID
+        if position == 0 and self.erred and (left != first or left.holds & CALCULUS):
+            return _CARRIED
+        defines = chain.label and (not by or function not in self.givens.names) and not left.holds & CALCULUS
+        if position == 1 and defines and left.symbols and chain.steps[2] > chain.steps[1]:
+            return Judgement(Status.UNCHECKED, "It may carry on from the question, and not from the line above.")
+        return None
 
     def opening(self, chain: Chain) -> tuple[Node, bool]:
         """The first side's meaning, and whether saying that it equals something is a claim and not an equation."""
         first = chain.sides[0]
         try:
-            meaning = self.resolved(first)
+            meaning = self.in_place_of(ZERO, self.resolved(first))
         except MathsError:
             return first, False
         is_derivative = bool(derivative_named(chain.label)[1]) and meaning != first
+        if all(unsigned(side).op == "num" for side in chain.sides):
+            return first, False  # The contradiction 0 = 8 is a finding, not a slip.
         if chain.label and not is_derivative and not (first.op == "apply" and not first.symbols):
             return first, False
         calculated = meaning.holds & CALCULUS or any(part.op == "matrix" for part in walk(meaning))
@@ -152,12 +175,17 @@ class _Reader:
             return None
         if left.op == right.op == "matrix" and written.op in ("matrix", "sym"):
             return None  # A row reduction, written with equals signs.
-        if any(part.op in ("integral", "bar") and part.text in self.names and part.args[1:] for part in walk(right)):
+        parts = [*walk(left), *walk(right)]
+        if any(part.op in ("integral", "bar") and part.text in self.names and part.args[1:] for part in parts):
             return _if_valid(left, right)  # Its limits may still be those of the old variable.
-        variables = {part.text for side in (left, right) for part in walk(side) if _is_indefinite(part)}
+        if any(part.op == "deriv" and part.args[0].symbols - {part.text} & self.functions for part in parts):
+            return None  # It differentiates a function that is not given.
+        variables = {part.text for part in parts if _is_indefinite(part)}
         constants = {name for name in left.symbols ^ right.symbols if name[0] in "CcKk"}
         if len(variables) > 1 or right.symbols - left.symbols - constants - variables:
             return None
+        if variables and not all(side.symbols or any(map(_is_indefinite, walk(side))) for side in (left, right)):
+            return None  # A definite integral whose limits are left off for a while.
         if variables or constants:
             variable = variables.pop() if variables else self.givens.variable
             found = disagreement(derivative(left, variable), derivative(right, variable))
@@ -173,14 +201,14 @@ class _Reader:
         """Judge a characteristic equation from the one before it, and a root from any of them."""
         if not self.polynomials or chain.checking:
             return
-        if chain.label[:1] in ("λ", "r", "m"):
+        if chain.label[:1] in _ROOT_LETTERS:
             known = [root for polynomial in self.polynomials for root in roots_of(polynomial)]
             strays = [value for value in numbers_in(chain.last) if not is_among(value, known)]
             if not strays and not chain.last.symbols:
                 yield chain.step, _VALID
             elif strays and len(self.polynomials) > 1 and not (decimals(chain.last) or chain.in_prose or self.erred):
                 self.erred = True
-                yield chain.step, Judgement(Status.WRONG, f"{show(strays[0])} is not a root of the equation above.")
+                yield chain.step, Judgement(Status.WRONG, f"The equation above has no root {show(strays[0])}.")
             return
         equated = chain.last == ZERO
         polynomial = _polynomial(chain.sides[-2] if equated else chain.last)
@@ -204,7 +232,7 @@ class _Reader:
             return
         meaning = self.resolved(chain.last)
         is_function = self.givens.variable in meaning.symbols and not meaning.holds & (STRUCTURE | CALCULUS | OPAQUE)
-        if is_function and name not in meaning.symbols and self.givens.characteristic is None:
+        if is_function and name not in meaning.symbols and not (self.givens.characteristic or self.givens.unknown):
             self.names = {n: m for n, m in self.names.items() if derivative_named(n)[0] != name} | {name: meaning}
 
 
@@ -226,6 +254,7 @@ def _judgement(found: Difference | None, before: Node, after: Node, of: str = ""
     if found.left is not None and found.right is not None:
         found = Difference(found.point, worked_out(found.left), worked_out(found.right))
     reason = found.describe(f"{of}the side before", f"{of}this one")
+    reason = re.sub(r"^entry (\d+) differs", r"row \1 is not that of the side before", reason)
     return Judgement(Status.WRONG, f"{reason[0].upper()}{reason[1:]}.", before, after)
 
 
@@ -250,7 +279,7 @@ def _of_series(function: Node, terms: Node) -> Judgement | None:
 
 def _polynomial(node: Node) -> fmpq_poly | None:
     """The tree as a polynomial in its one letter, if that is a letter for a characteristic root."""
-    if len(node.symbols) != 1 or not node.symbols <= {"λ", "r", "m"}:
+    if len(node.symbols) != 1 or not node.symbols <= _ROOT_LETTERS:
         return None
     try:
         ring = Ring()

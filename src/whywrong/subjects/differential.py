@@ -39,7 +39,7 @@ from whywrong.subjects import spaces
 from whywrong.subjects.agreement import disagreement
 from whywrong.subjects.notation import as_use, derivative_named
 from whywrong.subjects.outcomes import Outcome
-from whywrong.subjects.pages import Chain, Page, Test
+from whywrong.subjects.pages import Chain, Page, Test, unless_cut_short
 
 _VARIABLES = "xyzrθt"
 _CONSTANT = re.compile(r"[A-EKa-dk](?:_\w)?|[a-z]_0")
@@ -77,7 +77,8 @@ def without_differentials(text: str) -> str:
 def _derivatives(node: Node) -> list[tuple[str, str]]:
     """The function and variables of each derivative in it, with `'` for a variable that goes unsaid."""
     names = (derivative_named(part.text, "'") for part in walk(node) if part.op in ("sym", "apply"))
-    return [(function, by) for function, by in names if by]
+    # A' is the complement of a set or the image of a point.
+    return [(function, by) for function, by in names if by and not ("'" in by and function in "ABCDE")]
 
 
 def is_differential(chain: Chain) -> bool:
@@ -132,6 +133,17 @@ def _put(equation: Equation, node: Node, solution: Node, is_condition: bool = Fa
     if all(arg.text in equation.variables for arg in use[1]):
         return result
     return mul(result, _put(equation, joined("tuple", use[1]), solution))  # y'(1 + x) is a product.
+
+
+def _with_functions(node: Node) -> Node:
+    """With F(x + 2t), which the reader takes for a product, as an arbitrary function."""
+    node = node.with_args([_with_functions(arg) for arg in node.args]) if node.args else node
+    if node.op != "mul" or node.args[1].op != "paren":
+        return node
+    *before, name = node.args[0].args if node.args[0].op == "mul" else node.args[:1]
+    if name.op != "sym" or name.text[0] not in "FGHhφψΦΨ":
+        return node
+    return reduce(mul, [*before, Node("apply", node.args[1].args, name.text)])
 
 
 def _concrete(node: Node) -> Node:
@@ -239,7 +251,7 @@ def _holds_on(curve: Node, residue: Node, x: str, y: str, points: list[dict[str,
 
 def _candidates(equation: Equation, page: Page, particular: bool) -> list[tuple[Chain, bool]]:
     """Each line that could be the solution, and whether it is explicit."""
-    found = []
+    found: list[tuple[Chain, bool]] = []
     names = {equation.unknown, *(f"{equation.unknown}_{end}" for end in ("g", "gen", "general", *"p" * particular))}
     for chain in page.chains:
         sides = (chain.sides[0], chain.last)
@@ -248,7 +260,7 @@ def _candidates(equation: Equation, page: Page, particular: bool) -> list[tuple[
         if any(side.holds & (STRUCTURE | OPAQUE) or "d" in side.symbols for side in sides):
             continue
         mentions = [equation.unknown in _by_name(side, equation.unknown).symbols for side in sides]
-        alone = len(chain.sides) == 1 and chain is page.chains[-1] and not chain.in_prose and not mentions[0]
+        alone = len(chain.sides) == 1 and chain is page.chains[-1] and not (found or chain.in_prose or mentions[0])
         if (chain.label in names and not mentions[1]) or alone:
             found.append((chain, True))
         elif len(chain.sides) > 1 and any(mentions) and (sides[0].symbols | sides[1].symbols) & {"x", "t"}:
@@ -273,22 +285,23 @@ def solves(equation: Equation, general: bool) -> Test:
         with_constants = [pair for pair in candidates if (pair[0].sides[0].symbols | pair[0].last.symbols) - known]
         if not candidates:
             return Outcome(None, None, "No solution was found in it.")
+        unread = [c for c in page.chains if c.label == equation.unknown and c.last.holds & OPAQUE]
+        if general and unread and not with_constants:
+            return Outcome(None, unread[-1].step, "What may be its general solution can't be read.")
         chain, explicit = (with_constants if general and with_constants else candidates)[-1]
         given = chain.last if explicit else _by_name(minus(chain.sides[0], chain.last), equation.unknown)
         given = _with_values(given, page, chain, equation, general)
-        if given.holds & CALCULUS or not all(map(_CONSTANT.fullmatch, given.symbols - known)):
-            return Outcome(
-                None, chain.step, "Its last solution holds a sum, an integral or a letter that is not given."
-            )
+        if given.holds & CALCULUS:
+            return Outcome(None, chain.step, "Its last solution still holds a sum or an integral.")
+        given = _with_functions(given) if len(equation.variables) > 1 else given
         unsaid = "t" if equation.unknown == "x" or ("t" in given.symbols and "x" not in given.symbols) else "x"
         stated = replace(equation, variables=equation.variables or (unsaid,))
         for branch in branches(given):
             if fault := (_explicit_fault if explicit else _implicit_fault)(stated, branch, general):
-                unread = any(c.step > chain.step and c.last.holds & OPAQUE and not c.checking for c in page.chains)
-                if unread:
-                    return Outcome(None, chain.step, "It ends with maths that we can't read.")
+                if strays := sorted(name for name in given.symbols - known if not _CONSTANT.fullmatch(name)):
+                    return Outcome(None, chain.step, f"We can't tell what {strays[0]} stands for in its last solution.")
                 return Outcome(False, chain.step, fault)
         met = "the equation and its conditions" if equation.conditions else "the equation"
         return Outcome(True, chain.step, f"It satisfies {met}{', and is general' * general}.")
 
-    return test
+    return unless_cut_short(test)

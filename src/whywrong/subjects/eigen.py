@@ -13,7 +13,7 @@ from whywrong.maths.values import Value, evaluate, precision
 from whywrong.subjects import spaces
 from whywrong.subjects.matrices import numeric_rows
 from whywrong.subjects.outcomes import Outcome
-from whywrong.subjects.pages import Chain, Page, Test
+from whywrong.subjects.pages import Chain, Page, Test, unless_cut_short
 from whywrong.subjects.spaces import Rows, Vector, shown
 from whywrong.subjects.vectors import vectors_in
 
@@ -70,7 +70,7 @@ def eigenvalues(matrix: Node) -> Test:
             if not is_among(value, right):
                 if decimals(chain.last) and _is_near(value, right):
                     raise Undecided("its decimals have been rounded")
-                return Outcome(False, chain.step, f"{show(value)} is not an eigenvalue.")
+                return Outcome(False, chain.step, f"The matrix has no eigenvalue {show(value)}.")
         missing = [root for root in right if not is_among(root, [value for _, value in stated])]
         if missing:
             return Outcome(False, stated[-1][0].step, f"The eigenvalue {show(missing[0])} is missing.")
@@ -128,6 +128,8 @@ def eigenvectors(matrix: Node, eigenvalue: Node | None = None, whole: bool = Tru
     def test(page: Page) -> Outcome:
         offered = [each for each in _offered(page) if not each[2] or any(is_among(value, wanted) for value in each[2])]
         offered = offered if eigenvalue is not None else list(_offered(page))
+        if not offered and (others := list(_offered(page))):
+            return _spanning(rows, wanted, [], whole, others[-1][0].step)
         if not offered:
             return Outcome(None, None, "No eigenvectors were found in it.")
         owned: list[tuple[Value, Vector]] = []
@@ -142,7 +144,7 @@ def eigenvectors(matrix: Node, eigenvalue: Node | None = None, whole: bool = Tru
             owned.append((root, vector))
         return _spanning(rows, wanted, owned, whole, offered[-1][0].step)
 
-    return test
+    return unless_cut_short(test)
 
 
 def _spanning(rows: Rows, wanted: list[Value], owned: list[tuple[Value, Vector]], whole: bool, step: int) -> Outcome:

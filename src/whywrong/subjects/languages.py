@@ -3,11 +3,12 @@
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from enum import StrEnum
 from math import prod
 
 from whywrong.maths.limits import TooLarge, Undecided, Unreadable, spend
-from whywrong.subjects.machines import Machine, machine_in, plain
+from whywrong.subjects.machines import Drawn, Machine, machine_in, plain
 from whywrong.subjects.outcomes import Check, Outcome
 
 MAX_REGEX = 300
@@ -26,6 +27,8 @@ _NOTHING = "#"
 _COUNT = re.compile(r"\^\{?(\d)\}?|\{(\d{1,3})\}")
 _PLUS_BEFORE_OPERAND = re.compile(r"(?<!\^)\+(?=[\w(\[∅])")
 _LABEL = re.compile(r".*(?::|=|\b(?:is|be|get|gives|therefore|so|answer|regex|expression)\b)", re.I)
+_EXPLANATION = re.compile(r"(?<=[*)+\]0-9ab]),? \(?(?:because|since|as|which|where|i\.e)\b.*")
+_HEADING = re.compile(r"\b(?:DFA|subset construction|determini[sz]\w+|minimi[sz]\w+|answer)\b", re.I)
 _LEGAL = re.compile(r"(?:[a-z0-9εΣ∅()|*+?]|\^\+|\[[a-z0-9]+\]|\^\{?\d\}?|\{\d{1,3}\})+")
 
 
@@ -132,7 +135,7 @@ def _nondeterminism(machine: Machine) -> str | None:
 def _offered_regexes(lines: Sequence[str], alphabet: frozenset[str]) -> Iterator[tuple[int, list[Machine], bool]]:
     """From the last line up, each regular expression over the alphabet, and whether it ends the script."""
     for step in reversed(range(len(lines))):
-        text = _LABEL.sub("", plain(lines[step]), count=1).strip()
+        text = _LABEL.sub("", _EXPLANATION.sub("", plain(lines[step])), count=1).strip()
         letters = set(re.findall("[a-z0-9]", _COUNT.sub("", text)))
         an_example = re.search(r"e\.g|example|check|test|accepts|rejects", lines[step], re.I)
         if letters <= alphabet and not an_example and (step == len(lines) - 1 or re.search(r"[*|+]", text)):
@@ -142,29 +145,46 @@ def _offered_regexes(lines: Sequence[str], alphabet: frozenset[str]) -> Iterator
                 continue
 
 
+def _of_machine(target: Machine, drawn: Drawn, form: Form, alphabet: frozenset[str]) -> Outcome:
+    outcome = _compared(target, drawn.machine, drawn.step, "accept")
+    if outcome.met and form is Form.DFA and (choice := _nondeterminism(drawn.machine)):
+        outcome = Outcome(False, drawn.step, f"Its language is right, but it is not a DFA: {choice}.")
+    if not outcome.met and (drawn.doubt or not alphabet_of(drawn.machine) <= alphabet):
+        cause = drawn.doubt or "it has symbols that are not in the alphabet"
+        return Outcome(None, drawn.step, f"It can't be checked: {cause}.")
+    return outcome
+
+
+def _last_machine(lines: Sequence[str], alphabet: frozenset[str]) -> Drawn | None:
+    """The machine under the last heading such as "Subset construction" that has one, or else in the whole script."""
+    headings = [step for step, line in enumerate(lines) if _HEADING.search(line)]
+    for first in reversed(headings[-3:]):
+        with suppress(Unreadable):
+            if drawn := machine_in([""] * first + list(lines[first:]), alphabet):
+                return drawn
+    return machine_in(lines, alphabet)
+
+
+def _of_regex(target: Machine, lines: Sequence[str], form: Form, alphabet: frozenset[str]) -> Outcome:
+    offered = next(_offered_regexes(lines, alphabet), None)
+    if offered is None:
+        return Outcome(None, None, "No machine or regular expression that we can read was found in it.")
+    step, machines, is_last = offered
+    if form in (Form.DFA, Form.NFA):
+        met = False if len(lines) == 1 else None
+        return Outcome(met, step, f"It gives a regular expression, and no {form.upper()} was found in it.")
+    outcomes = [_compared(target, machine, step, "match") for machine in machines]
+    if not is_last and not any(outcome.met for outcome in outcomes):
+        raise Undecided("it ends with something that we can't read")
+    return next((outcome for outcome in outcomes if outcome.met), outcomes[0])
+
+
 def language(target: Machine, form: Form = Form.ANY, alphabet: frozenset[str] = frozenset()) -> Check:
     """A regular expression, DFA or NFA for the target's language. A DFA may leave out its dead state."""
     alphabet |= alphabet_of(target)
 
     def check(lines: Sequence[str]) -> Outcome:
-        drawn = None if form is Form.REGEX else machine_in(lines, alphabet)
-        if drawn is not None:
-            outcome = _compared(target, drawn.machine, drawn.step, "accept")
-            if outcome.met and form is Form.DFA and (choice := _nondeterminism(drawn.machine)):
-                outcome = Outcome(False, drawn.step, f"Its language is right, but it is not a DFA: {choice}.")
-            if not outcome.met and (drawn.doubt or not alphabet_of(drawn.machine) <= alphabet):
-                raise Undecided(drawn.doubt or "it has symbols that are not in the alphabet")
-            return outcome
-        offered = next(_offered_regexes(lines, alphabet), None)
-        if offered is None:
-            return Outcome(None, None, "No machine or regular expression that we can read was found in it.")
-        step, machines, is_last = offered
-        if form in (Form.DFA, Form.NFA):
-            met = False if len(lines) == 1 else None
-            return Outcome(met, step, f"It gives a regular expression, and no {form.upper()} was found in it.")
-        outcomes = [_compared(target, machine, step, "match") for machine in machines]
-        if not is_last and not any(outcome.met for outcome in outcomes):
-            raise Undecided("it ends with something that we can't read")
-        return next((outcome for outcome in outcomes if outcome.met), outcomes[0])
+        drawn = None if form is Form.REGEX else _last_machine(lines, alphabet)
+        return _of_machine(target, drawn, form, alphabet) if drawn else _of_regex(target, lines, form, alphabet)
 
     return check

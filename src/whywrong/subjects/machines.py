@@ -64,10 +64,13 @@ _MOVES = [
         rf"^\W*{_FROM},? (?P<on>[a-z0-9ε]),? {_TO}\W*$",
     )
 ]
+_SHARED_TARGET = re.compile(rf"(δ\([^()]*\)) ?= ?(?=(?:δ\([^()]*\) ?= ?){{1,20}}({_TARGET}))")
 _OWNER = re.compile(rf"^\W*(?:(?i:from|in|state) )*(?P<state>{_STATE})(?: ?\([^()]*\))? ?[:,]")
 _OWNED_MOVE = re.compile(rf"(?<!\w)(?P<on>{_SYMBOLS})(?:{_ARROW}|,? (?:go(?:es)? )?to ){_TO}")
 _ROLES = {"start": r"start(?:ing)?|initial", "accept": r"accept(?:ing|s|ance)?|final"}
 _LIST = rf"{_STATE}(?:(?:,| and|, and| or) ?{_STATE}){{0,30}}"
+_FILLER = r"(?:(?:the|an?|only|both|also|start|initial|state|and) ){0,6}"
+_FIVE_TUPLE = re.compile(r", ?[δd], ?(?P<start>\w+), ?(?P<accept>\{[^{}]*\}|F)\)")
 _LOOKS_LIKE_A_MOVE = re.compile(r"->|δ ?\(|\bgo(?:es)? to\b|\bloops?\b|\bstays?\b")
 _MARKS = re.compile(r"(?P<start>->|>|\((?:start|initial)\))|(?P<accept>\*|\((?:accept\w*|final|F)\))")
 
@@ -108,6 +111,7 @@ def _table(rows: list[tuple[int, str]]) -> Iterator[tuple[int, str, list[tuple[s
 
 def _moves_in(row: str) -> tuple[list[Move], str]:
     """The transitions in a row, and what is left of it."""
+    row = _SHARED_TARGET.sub(r"\1 = \2; ", row)
     owner = _OWNER.match(row)
     if owner and not any(pattern.match(row[owner.end() :].lstrip()) or pattern.match(row) for pattern in _MOVES[:4]):
         found = [(owner["state"], m["on"], m["to"]) for m in _OWNED_MOVE.finditer(row, owner.end())]
@@ -124,9 +128,10 @@ def _having(role: str, row: str, states: set[str]) -> list[str]:
     """The states that a row says are the start, or are accepting."""
     word = rf"(?<!non-)(?<!not )\b(?i:{_ROLES[role]})\b"
     letter = r"\bF" if role == "accept" else r"\b(?:s|S|q0)"
+    written = _LIST if role == "accept" else _STATE
     patterns = (
-        rf"(?:{word}(?i: states?)?(?: F)?(?: (?:is|are|at|in))?(?: ?[:=] ?| )|{letter} ?= ?)(?P<list>{_LIST})",
-        rf"(?<!\w)(?P<list>{_LIST}) (?:is|are) (?:(?:the|an?|only|both|also|start|initial|state|and) ){{0,6}}{word}",
+        rf"(?:{word}(?i: states?)?(?: F)?(?: (?:is|are|at|in))?(?: ?[:=] ?| )|{letter} ?= ?)(?P<list>{written})",
+        rf"(?<!\w)(?P<list>{_LIST}) (?:is|are|=|-) {_FILLER}{word}",
         rf"(?<!\w)(?P<list>{_STATE}) ?\((?:[^()]*[ ,])?{word}",
     )
     found = []
@@ -166,11 +171,16 @@ def machine_in(lines: Sequence[str], alphabet: frozenset[str] = frozenset()) -> 
         raise TooLarge(f"it has more than {MAX_STATES} states")
     for role, found in marked.items():
         found += [state for _, row in rows for state in _having(role, row, states)]
+    for match in filter(None, (_FIVE_TUPLE.search(row) for _, row in rows)):
+        for role, found in marked.items():
+            found += [state for state in re.findall(r"\w+", match[role]) if state in states]
     if not marked["accept"]:
         raise Unreadable("it does not say which states accept")
     first_position, (first_state, _, _) = min(written, key=lambda pair: pair[0])
     if not marked["start"] and "q0" not in states:
         doubt = doubt or "it does not say which state is the start"
+    if len(set(marked["start"])) > 1:
+        doubt = doubt or "it names more than one start state"
     start = marked["start"][0] if marked["start"] else "q0" if "q0" in states else first_state.replace(" ", "")
     return Drawn(Machine(moves_found, start, frozenset(marked["accept"])), rows[first_position][0], doubt)
 

@@ -96,6 +96,8 @@ def inverse(matrix: Node) -> Test:
     def fits(node: Node) -> bool:
         if not node.symbols <= matrix.symbols or not any(part.op == "matrix" for part in walk(node)):
             return False
+        if any(part.op == "pow" and rational(part.args[1]) == -1 and part.holds & STRUCTURE for part in walk(node)):
+            return False  # It only names the inverse.
         if (value := worked(node)).op != "matrix" or len(value.args) != size:
             return False
         rows = rows_of(value)

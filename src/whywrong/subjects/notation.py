@@ -26,7 +26,8 @@ _LEIBNIZ = re.compile(
     rf"(?P<latex>\\[dt]?frac\{{)?(?<![A-Za-z]){_D}{_ORDER} ?(?P<of>[A-Za-z])(?(latex)\}}\{{| ?/ ?(?P<open>\()?)"
     rf"(?P<by>{_BOTTOM})(?![a-z])(?(latex)\}}|(?(open)\)))"
 )
-_SUBJECT = r"\s*(?:of\s+)?(?:\(\s*[A-Z]\s*\)|[A-Z]\b)?\s*="
+_LETTER = r"(?<![\w\\])(?:\\[a-z]{2,6}|[a-zα-ω](?:_?\d)?)"
+_SUBJECT = r"\s*(?:of\s+)?(?:\(\s*[A-Z]\s*\)\s*[=:]|(?:[A-Z]\b)?\s*=)"
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -41,6 +42,8 @@ _REWRITES = [
         (r"(?<![A-Za-z])([fy])\^[({]+([3-6])[)}]+(?=[( ])(?<=\)|\})(?<!\d\})", lambda m: m[1] + "'" * int(m[2])),
         (r"(?<![A-Za-z])([a-zA-Z])_([xyzt]{2,4}|gen|general)\b", r"\1_{\2}"),
         (r"(?<![A-Za-z])([uf])([xyt])\2(?![A-Za-z])", r"\1_{\2\2}"),
+        (r"(?<![\w)])([fuz])([xyt]{1,2})(?= ?=)", r"\1_{\2}"),
+        (r"\b([A-Z]) (?=(?:sin|cos|tan|exp|ln|e\^))", r"\1\\,"),
         (r"(?<![A-Za-z])e\^(-?\d+[a-z]|-?[a-z][xt])(?![a-z^(])", r"e^{\1}"),
         (r"(?<![A-Za-z\\])([A-Z]?[xyt]{0,2}|[ck])(?<=[A-Za-z])(e\^|(?:sin|cos|tan)h?|ln|exp|sqrt)", r"\1\\,\2"),
         (r"(?<![A-Za-z])i([xt])(?=[)}])", r"i\\,\1"),
@@ -50,9 +53,15 @@ _REWRITES = [
         (r"\\?\b[Dd]et ?([A-Z])\b", r"det(\1)"),
         (r"\bDet\b", "det"),
         (r"\\?det ?(\\begin\{bmatrix\}.*?\\end\{bmatrix\})", r"det(\1)"),
-        (rf"\b((?i:rank|nullity|null?|ker|col|row|rref|ref|adj|trace|tr|dim)){_SUBJECT}", r"\1 is "),
+        (
+            rf"\b((?i:rank|nullity|null?|ker|col|row|rref|ref|adj|trace|tr|dim)){_SUBJECT}",
+            lambda m: rf"\text{{ {m[1].lower()} is }}",
+        ),
         (r",? ?\(?(?:with |of )?(?:algebraic |geometric )?mult(?:iplicity|\.) ?\w+\)?|\((?:twice|repeated)\)", ""),
-        (r",? ?(?:for |where )?(?:[a-z], ?)*[a-z] ?(?:∈|\\in|in) ?(?:ℝ|R|\\mathbb ?\{?R\}?)(?!\w)", ""),
+        (
+            rf",? ?(?:for |where )?(?:{_LETTER}, ?){{0,5}}{_LETTER} ?(?:∈|\\in|in) ?(?:ℝ|R|\\mathbb ?\{{?R\}}?)(?!\w)",
+            "",
+        ),
         (r"\+ ?[Oo]\([^()]{1,12}\)", "+ …"),
     )
 ]

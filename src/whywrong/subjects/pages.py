@@ -8,7 +8,7 @@ from functools import lru_cache
 from whywrong.maths.choices import Choice
 from whywrong.maths.limits import MAX_TEXT, Unreadable
 from whywrong.maths.reading import Piece
-from whywrong.maths.tree import OPAQUE, Node, bare
+from whywrong.maths.tree import CALCULUS, OPAQUE, Node, bare
 from whywrong.subjects.grids import Laid, laid_out
 from whywrong.subjects.notation import FUNCTIONS, conventional, reading_of, tidied
 from whywrong.subjects.outcomes import Outcome
@@ -18,6 +18,8 @@ MAX_LINE = 2_000
 
 _CHECKING = re.compile(r"\W*(?:(?:quick|sanity|to|let.s|we|i) )?(?:check|verif)", re.I)
 _CONCLUDING = re.compile(r"\b(?:answer|ans|so|therefore|hence|thus|get|gives?|result|final(?:ly)?)\b", re.I)
+_NAMES_ITS_SUBJECT = re.compile(r"(?:inverse|derivative|integral|range)(?: of)?\W*$", re.I)
+_GIVES_GROUNDS = re.compile(r"\b(?:since|because|as|using|where|when)\b(?!.*\b(?:so|therefore|hence)\b)", re.I)
 _ANSWER = re.compile(r"\W*(?:final )?(?:answer|ans)\b", re.I)
 
 
@@ -46,7 +48,7 @@ class Chain:
     checking: bool
     """Whether it belongs to a check of the answer."""
     exact: bool = True
-    """Whether no ≈ joins its sides."""
+    """Whether its sides are said to be equal as they stand: no ≈ joins them, and no words act on one."""
 
     @property
     def last(self) -> Node:
@@ -107,7 +109,7 @@ def page_of(lines: tuple[str, ...], setting: Setting, also: frozenset[Choice] = 
         for piece in reading.pieces:
             found = list(_chains(piece, tidied(piece.tree, setting.functions), text, start, step, checking))
             if piece.opens_with in ("=", "≈") and chains:
-                chains[-1] = _continued(chains[-1], found.pop(0), piece.opens_with == "=")
+                chains.append(_continued(chains.pop(_carried_on(chains)), found.pop(0), piece.opens_with == "="))
             chains += found
             start = start if bare(piece.tree).op == "sym" else piece.end
     return Page(tuple(laid), tuple(chains), frozenset(choices))
@@ -119,12 +121,14 @@ def _chains(piece: Piece, tree: Node, text: str, start: int, step: int, checking
     in_prose = bool(re.search("[A-Za-z]{2}", re.sub(r"\\[a-z]+", "", words)))
     named: Chain | None = None
     for member in _members(tree):
-        if piece.governed:
+        if piece.governed and not _NAMES_ITS_SUBJECT.search(words):
             member = Node("words")
         if member.op == "rel" and set(member.text.split()) <= {"=", "≈"}:
             sides = tuple(bare(side) for side in member.args)
             intro = words + text[member.start : member.args[1].start]
-            named = Chain(sides, (step,) * len(sides), intro, in_prose, checking, "≈" not in member.text)
+            named = Chain(
+                sides, (step,) * len(sides), intro, in_prose, checking, "≈" not in member.text and not piece.governed
+            )
             yield named
         elif named and named.label and member.op not in ("rel", "sym"):
             yield replace(named, sides=(named.sides[0], member), steps=(step, step))
@@ -135,6 +139,15 @@ def _chains(piece: Piece, tree: Node, text: str, start: int, step: int, checking
 def _members(tree: Node) -> list[Node]:
     tree = bare(tree)
     return [part for member in tree.args for part in _members(member)] if tree.op in ("list", "and", "or") else [tree]
+
+
+def _carried_on(chains: list[Chain]) -> int:
+    """Which chain a line that opens with `=` continues: the last, unless that is a remark such as "still 0/0"."""
+    if not chains[-1].in_prose:
+        return -1
+    remark = len(chains[-1].sides) == 1 or (chains[-1].label and len(chains[-1].sides) == 2)
+    plain = [index for index, chain in enumerate(chains) if len(chain.sides) > 1 and not chain.in_prose]
+    return plain[-1] if remark and plain and chains[plain[-1]].last.holds & CALCULUS else -1
 
 
 def _continued(chain: Chain, more: Chain, exact: bool) -> Chain:
@@ -158,6 +171,8 @@ def on_the_answer(
     fitting = [chain for chain in chains if not chain.last.holds & OPAQUE and fits(chain.last)]
     cued = [chain for chain in fitting if cue.search(chain.intro)]
     offered = [chain for chain in fitting if chain in cued or _concludes(chain)]
+    while offered[1:] and offered[-1].step == offered[-2].step and _GIVES_GROUNDS.search(offered[-1].intro):
+        offered.pop()
     if not offered:
         return Outcome(None, None, "No answer was found in it.")
     answer = offered[-1]
@@ -173,6 +188,19 @@ def on_the_answer(
     if answer not in cued and any(chain.step > answer.step for chain in later):
         return Outcome(None, later[-1].step, "No final answer was found in it.")
     return outcome
+
+
+def unless_cut_short(test: Test) -> Test:
+    """The test, undecided where it fails on a line that has more maths after it that we can't read."""
+
+    def cautious(page: Page) -> Outcome:
+        outcome = test(page)
+        later = [c for c in page.chains if outcome.step is not None and c.step > outcome.step and not c.checking]
+        if outcome.met is False and any(chain.last.holds & OPAQUE for chain in later):
+            return Outcome(None, later[-1].step, "It ends with maths that we can't read.")
+        return outcome
+
+    return cautious
 
 
 def _concludes(chain: Chain) -> bool:

@@ -11,13 +11,14 @@ from dataclasses import dataclass, field, replace
 
 from whywrong.maths.comparing import worked
 from whywrong.maths.limits import MathsError, OutOfWork, Undecided, budget
-from whywrong.maths.tree import CALCULUS, OPAQUE, STRUCTURE, ZERO, Node
+from whywrong.maths.tree import CALCULUS, OPAQUE, STRUCTURE, ZERO, Node, walk
+from whywrong.maths.values import rational
 from whywrong.subjects import calculus, convergence, differential, eigen, languages, matrices, vectors
 from whywrong.subjects.chains import Givens, characteristic_of
 from whywrong.subjects.machines import machine_in, plain
 from whywrong.subjects.notation import FUNCTIONS, derivative_named, reading_of
 from whywrong.subjects.outcomes import Check
-from whywrong.subjects.pages import Page, Setting, Test, page_of
+from whywrong.subjects.pages import Chain, Page, Setting, Test, page_of
 from whywrong.subjects.running import WORK, check_of, guarded
 from whywrong.subjects.specifications import on_matrix, setting_for
 
@@ -49,7 +50,8 @@ _MATRIX_WORDS = (
 _CALCULUS_WORDS = (
     "limit integral integrate indefinite definite improper antiderivative parts substitution partial fractions sum "
     "series infinite geometric converge converges diverge diverges convergent divergent convergence test absolutely "
-    "conditionally derivative differentiate first second third respect taylor maclaurin polynomial degree order about "
+    "conditionally derivative derivatives differentiate first second third respect taylor maclaurin polynomial "
+    "degree order about "
     "at around centred centered function rule product quotient chain l'hopital's hopital's hôpital's ratio"
 )
 _EQUATION_WORDS = (
@@ -61,7 +63,14 @@ _AUTOMATA = re.compile(r"\b(?:[DN]FA|automat(?:on|a)|regular (?:expression|langu
 _LINEAR = re.compile(
     r"matri|eigen|basis|rank|echelon|rref|row.reduc|determinant|\bdet\b|gauss|parametric|\[.*[;\]].*\]", re.I
 )
-_ORDINALS = {"second": 2, "third": 3}
+_ASKS_FOR_CALCULUS = re.compile(
+    r"deriv|differentiat|integra|taylor|maclaurin|\b[a-z]'+\(|∂|\\partial|d[a-z]/d[a-z]", re.I
+)
+_BARE_SIGMA = re.compile(r"(?:[∑Σ]|\\sum)(?![\w\\]|\s*(?:\(?[a-z] ?=|from))")
+_ONE_THING_OF_ANOTHER = re.compile(
+    r"(?:determinant|rank|eigen\w+|space|inverse) of \$?(?:(?:the|its) (?:inv|red|row|rref)|[A-Z]\^)"
+)
+_ORDINALS = {"first": 1, "second": 2, "third": 3}
 
 
 def _understood(page: Page, vocabulary: str) -> set[str]:
@@ -78,28 +87,34 @@ def _lines(text: str) -> tuple[str, ...]:
     return tuple(filter(str.strip, [text] if r"\begin" in text else text.splitlines()))
 
 
+def _role(node: Node, matrix: Node) -> str:
+    """What a piece of maths does in a question about one matrix."""
+    if node == matrix or node.op == "sym":
+        return "name"
+    if not node.symbols and not node.holds & STRUCTURE:
+        return "number"
+    if node.op == "call" and node.text in ("det", "abs") and _role(node.args[0], matrix) == "name":
+        return "determinant"
+    if node.op == "pow" and node.args[0].op == "sym" and rational(node.args[1]) == -1:
+        return "inverse"
+    raise Undecided("it has maths that we can't place")
+
+
 def _matrix_tests(page: Page, matrix: Node) -> Iterator[Test]:
-    words = _understood(page, _MATRIX_WORDS)
+    words = _understood(page, _MATRIX_WORDS) | {_role(chain.last, matrix) for chain in page.chains}
     text = " ".join(line.text for line in page.lines)
-    numbers = [chain.last for chain in page.chains if not chain.last.symbols and not chain.last.holds & STRUCTURE]
-    rest = [chain.last for chain in page.chains if chain.last.holds & STRUCTURE or chain.last.symbols]
-    is_inverse = [re.fullmatch(r"\(pow [A-Z] (?:\(paren )?\(neg 1\)+", repr(node)) is not None for node in rest]
-    is_det = [node.op == "call" and (node.args[0].op == "sym" or node.args[0] == matrix) for node in rest]
-    is_name = [node.op == "sym" for node in rest]
-    strays = len(rest) - sum(is_inverse) - sum(is_det) - sum(is_name) - (not any(n.args[:1] == (matrix,) for n in rest))
-    if strays or len(numbers) > bool(words & {"eigenvector", "eigenvectors", "eigenspace"}):
-        raise Undecided("it has maths that we can't place")
-    if re.search(
-        r"(?:determinant|rank|eigen\w+|space|inverse) of \$?(?:(?:the|its) (?:inv|red|row|rref)|[A-Z]\^)", text
-    ):
+    numbers = [chain.last for chain in page.chains if _role(chain.last, matrix) == "number"]
+    if len(numbers) > bool(words & {"eigenvector", "eigenvectors", "eigenspace"}):
+        raise Undecided("it has numbers that we can't place")
+    if _ONE_THING_OF_ANOTHER.search(text):
         raise Undecided("it asks for one thing of another")
     if words & {"eigenvalue", "eigenvalues"} and not numbers:
         yield eigen.eigenvalues(matrix)
     if words & {"eigenvector", "eigenvectors", "eigenspace"}:
         yield eigen.eigenvectors(matrix, numbers[0] if numbers else None, whole="eigenvector" not in words)
-    if "determinant" in words or any(is_det):
+    if "determinant" in words:
         yield matrices.determinant(matrix)
-    if words & {"inverse", "invert"} or any(is_inverse):
+    if words & {"inverse", "invert"}:
         yield matrices.inverse(matrix)
     if "rank" in words:
         yield matrices.rank(matrix)
@@ -170,7 +185,7 @@ def _differential(text: str, key: str) -> Problem | None:
     except MathsError:
         return Problem()
     roots = characteristic_of(equation.left, equation.right, equation.unknown) if len(equation.variables) < 2 else None
-    problem = Problem(setting=setting_for(equation), givens=Givens(characteristic=roots))
+    problem = Problem(setting=setting_for(equation), givens=Givens(characteristic=roots, unknown=equation.unknown))
     general = not equation.conditions and "particular" not in text.lower()
     check = check_of(differential.solves(equation, general), setting_for(equation))
     # A key that solves the equation shows what is asked, however the question is worded.
@@ -190,37 +205,45 @@ def _asks_for_a_solution(page: Page, equation: differential.Equation) -> bool:
     return bool(words & {"solve", "solution"}) and all_placed and not asks_a_value and not is_open_ended
 
 
-def _calculus_test(page: Page, subject: Node, text: str) -> Test:
+def _calculus_tests(page: Page, subject: Node, text: str) -> list[Test]:
     words = _understood(page, _CALCULUS_WORDS)
-    others = [chain for chain in page.chains if chain.last is not subject]
-    numbers = [chain for chain in others if not chain.last.symbols]
-    if any(
-        chain.last.holds & OPAQUE or (chain.last.symbols and chain.last.op not in ("sym", "apply")) for chain in others
-    ):
+    others = [chain.last for chain in page.chains if chain.last is not subject]
+    numbers = [node for node in others if not node.symbols]
+    if any(node.holds & OPAQUE or (node.symbols and node.op not in ("sym", "apply")) for node in others):
         raise Undecided("it has maths that we can't place")
     variable = _variable(subject, text)
     if words & {"taylor", "maclaurin"} and not subject.holds & CALCULUS:
-        return _taylor_test(subject, variable, text, [chain.last for chain in numbers])
-    if numbers or any(chain.last.op == "apply" and not chain.last.symbols for chain in others):
+        return [_taylor_test(subject, variable, text, numbers)]
+    if numbers:
         raise Undecided("it has numbers that we can't place")
-    differentiates = bool(words & {"derivative", "differentiate"})
-    if subject.op == "sum" and any(word.startswith(("conv", "div")) for word in words) and "sum" not in words:
+    differentiates = bool(words & {"derivative", "derivatives", "differentiate"})
+    if subject.holds & CALCULUS:
+        return [] if differentiates else [_operator_test(subject, words)]
+    asked = {by for node in others if (by := derivative_named(node.text, variable)[1])}
+    orders = {count for word, count in _ORDINALS.items() if word in words}
+    if differentiates and (orders or not asked):
+        if len(subject.symbols) > 1 and "respect" not in words:
+            raise Undecided("it does not say which variable")
+        asked |= {variable * order for order in orders or {1}}
+    if asked:
+        return [calculus.derivative(subject, tuple(by)) for by in sorted(asked)]
+    if words & {"integrate", "integral", "antiderivative"}:
+        return [calculus.antiderivative(subject, variable, constant="antiderivative" not in words)]
+    return []
+
+
+def _operator_test(subject: Node, words: set[str]) -> Test:
+    """The test for a question that is one limit, sum, integral or derivative."""
+    asks_whether = any(word.startswith(("conv", "div")) for word in words)
+    asks_what = not asks_whether or not words.isdisjoint(("evaluate", "find", "value", "compute"))
+    if subject.op == "sum" and not asks_what:
         return convergence.convergence(subject)
-    if subject.op in ("lim", "sum", "integral") and not differentiates:
-        if len(subject.args) == 1:
-            return calculus.antiderivative(subject.args[0], subject.text, constant=True)
-        if not any(word.startswith(("conv", "div")) for word in words) or words & {"evaluate", "find", "value"}:
-            return calculus.value(subject)
-    if subject.op == "deriv" and not differentiates and not subject.args[0].holds & CALCULUS:
+    if subject.op == "integral" and len(subject.args) == 1:
+        return calculus.antiderivative(subject.args[0], subject.text, constant=True)
+    if subject.op in ("lim", "sum", "integral") and asks_what:
+        return calculus.value(subject)
+    if subject.op == "deriv" and not subject.args[0].holds & CALCULUS:
         return calculus.derivative(subject.args[0], (subject.text,))
-    asked = {by for chain in others if (by := derivative_named(chain.last.text, variable)[1])}
-    if subject.holds & CALCULUS or len(asked) > 1 or "first" in words:
-        raise Undecided("we can't tell what it asks for")
-    if asked or differentiates:
-        order = max((count for word, count in _ORDINALS.items() if word in words), default=1)
-        return calculus.derivative(subject, tuple(asked.pop()) if asked else (variable,) * order)
-    if words & {"integrate", "antiderivative"}:
-        return calculus.antiderivative(subject, variable, constant="integrate" in words)
     raise Undecided("we can't tell what it asks for")
 
 
@@ -242,36 +265,35 @@ def _variable(subject: Node, text: str) -> str:
     return next(iter(subject.symbols)) if len(subject.symbols) == 1 else "x"
 
 
+def _subject_of(page: Page) -> Chain | None:
+    """The one limit, sum, integral or formula in a question."""
+    formulas = [c for c in page.chains if c.last.symbols and c.last.op not in ("sym", "apply", "rel", "interval")]
+    found = [chain for chain in page.chains if chain.last.holds & CALCULUS] or formulas
+    return found[0] if len(found) == 1 and (len(found[0].sides) == 1 or found[0].label) else None
+
+
 def _calculus(text: str) -> Problem | None:
-    page = page_of(
-        _lines(re.sub(r"(?:[∑Σ]|\\sum)(?![\w\\]|\s*(?:\(?[a-z] ?=|from))", r"\\sum_{n=2}^{∞}", text)), Setting()
-    )
-    unbounded = bool(re.search(r"(?:[∑Σ]|\\sum)(?![\w\\]|\s*(?:\(?[a-z] ?=|from))", text))
-    found = [c for c in page.chains if c.last.holds & CALCULUS] or [
-        c for c in page.chains if c.last.symbols and c.last.op not in ("sym", "apply") and not c.last.holds & STRUCTURE
-    ]
-    asks = re.search(
-        r"deriv|differentiat|integra|taylor|maclaurin|[a-z]'|_\{?[xyt]|∂|partial|d[a-z]/d[a-z]", text, re.I
-    )
-    if (
-        len(found) != 1
-        or not (asks or found[0].last.holds & CALCULUS)
-        or (len(found[0].sides) > 1 and not found[0].label)
-    ):
+    bounded, unbounded = _BARE_SIGMA.subn(r"\\sum_{n=2}^{∞}", text)  # Where a series starts can't affect convergence.
+    page = page_of(_lines(bounded), Setting())
+    chain = _subject_of(page)
+    if chain is None or not (chain.last.holds & CALCULUS or _ASKS_FOR_CALCULUS.search(text)):
         return None
-    subject, variable = found[0].last, _variable(found[0].last, text)
+    subject, variable = chain.last, _variable(chain.last, text)
     body = subject.args[0] if subject.op in ("integral", "deriv") else subject
-    if len(body.symbols) == 1 and calculus.degree_of(body, variable) is not None and "taylor" not in text.lower():
+    expands = bool(re.search("taylor|maclaurin", text, re.I))
+    is_expanded = not any(part.op == "pow" and part.args[0].op == "paren" for part in walk(body))
+    if len(body.symbols) == 1 and is_expanded and calculus.degree_of(body, variable) is not None and not expands:
         return None  # The calculus of polynomials is school work, which has rules of its own.
-    labels = [found[0].label] if found[0].label else ["f", "y"]
-    names = {} if subject.holds & CALCULUS else dict.fromkeys(labels, subject)
-    givens = Givens(names, subject if subject.holds & CALCULUS else None, variable)
-    problem = Problem(
-        setting=Setting(), givens=givens, exclusive=bool(subject.holds & CALCULUS) or not asks or "'" not in text
-    )
+    if subject.holds & CALCULUS:
+        givens = Givens(subject=subject, variable=variable)
+    else:
+        givens = Givens(dict.fromkeys([chain.label] if chain.label else "fy", subject), variable=variable)
+    is_plain_derivative = len(body.symbols) == 1 and not expands and subject.op not in ("lim", "sum", "integral")
+    problem = Problem(setting=Setting(), givens=givens, exclusive=not is_plain_derivative)
     with suppress(MathsError):
-        if not unbounded or not re.search(r"\b(?:sum of|evaluate|find|value)\b", text, re.I):
-            return replace(problem, checks=(check_of(_calculus_test(page, subject, text), Setting()),))
+        if not (unbounded and re.search(r"\b(?:evaluate|find|value|compute)\b", text, re.I)):
+            tests = _calculus_tests(page, subject, text)
+            return replace(problem, checks=tuple(check_of(test, Setting()) for test in tests))
     return problem
 
 

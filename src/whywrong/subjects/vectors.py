@@ -13,7 +13,7 @@ from whywrong.maths.values import precision
 from whywrong.subjects import spaces
 from whywrong.subjects.matrices import numeric_rows, or_following_through
 from whywrong.subjects.outcomes import Outcome
-from whywrong.subjects.pages import Chain, Page, Test
+from whywrong.subjects.pages import Chain, Page, Test, unless_cut_short
 from whywrong.subjects.spaces import Rows, Vector, rows_of, shown
 
 
@@ -141,7 +141,7 @@ def _basis_test(rows: Rows, space: Space | None, name: str) -> Test:
             return Outcome(False, step, f"They span {name}, but they are not independent.")
         return Outcome(True, step, f"They are independent, and they span {name}.")
 
-    return test
+    return unless_cut_short(test)
 
 
 def basis(matrix: Node, space: Space, follow_through: bool = False) -> Test:
@@ -218,7 +218,7 @@ def _solution_test(rows: Rows, unknowns: tuple[str, ...]) -> Test:
             return Outcome(False, step, f"It misses solutions: the number of free parameters is {freedom}.")
         return Outcome(True, step, "It gives every solution, and nothing else.")
 
-    return test
+    return unless_cut_short(test)
 
 
 def solution_set(matrix: Node, unknowns: tuple[str, ...] = (), follow_through: bool = False) -> Test:
