@@ -1,6 +1,8 @@
 """The one pipeline, from responses to their markings. Every interface and benchmark calls it."""
 
+import gc
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +17,7 @@ from whywrong.records import Marking, Question, Response
 if TYPE_CHECKING:
     from whywrong.models.llm import LanguageModel
 
+_ALLOCATIONS = 100_000
 _SHORTLIST = 10
 """The candidates that later stages choose among, however few the caller wants."""
 
@@ -49,9 +52,10 @@ def mark_responses(
     """One marking for each response, in order. Evidence is pooled in each class, so none comes until all are read."""
     known = catalogue or load_catalogue()
     given, first = [], []
-    for response in responses:
-        given.append(response)
-        first.append(first_marking(response, known))
+    with _fewer_collections():
+        for response in responses:
+            given.append(response)
+            first.append(first_marking(response, known))
     pooled = pool(given, first, lambda response, diagnosis: hint_again(response, diagnosis, known))
     markings: Iterable[Marking] = map(flagged, given, pooled)
     if known.is_taxonomy:
@@ -69,3 +73,17 @@ def mark_responses(
         markings = (graded(r, m, rubric_for(r.question, rubrics)) for r, m in zip(given, markings, strict=True))
     for marking in markings:
         yield replace(marking, candidates=marking.candidates[:top]) if len(marking.candidates) > top else marking
+
+
+@contextmanager
+def _fewer_collections() -> Iterator[None]:
+    """Marking makes many short-lived trees, and at its usual pace the collector takes a sixth of the time."""
+    usual = gc.get_threshold()
+    if not 0 < usual[0] < _ALLOCATIONS:
+        yield
+        return
+    gc.set_threshold(_ALLOCATIONS, *usual[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)

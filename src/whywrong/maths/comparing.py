@@ -31,6 +31,7 @@ from whywrong.maths.tree import (
     IMAGINARY,
     PLUS_MINUS,
     STRUCTURE,
+    UNIT,
     ZERO,
     Node,
     add,
@@ -354,6 +355,6 @@ def show_point(point: Point) -> str:
 
 
 def _shown(side: Node, point: Point, imaginary: bool) -> str:
-    if not side.symbols and (side.size < 4 or side.holds):
+    if not side.symbols and (side.size < 4 or side.holds & UNIT):
         return to_text(side)
     return show(evaluate(side, point, imaginary))

@@ -119,7 +119,9 @@ class Ring:
     def tree(self, polynomial: Polynomial) -> Node:
         """The polynomial written out, highest power first."""
         terms: list[Node] = []
-        for powers, coefficient in sorted(polynomial.terms(), key=lambda term: -sum(term[0])):
+        count = len(self.nodes)
+        found = [(list(map(int, powers[:count])), coefficient) for powers, coefficient in polynomial.terms()]
+        for powers, coefficient in sorted(found, key=lambda term: -sum(term[0])):
             present = sorted((i for i, n in enumerate(powers) if n), key=lambda i: _order(self.nodes[i]))
             parts = [self.nodes[i] if powers[i] == 1 else power(self.nodes[i], number(powers[i])) for i in present]
             if abs(coefficient.p) != 1 or not parts:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations
 
 from whywrong.maths.choices import DOUBTFUL, Choice, Chooser
@@ -13,6 +14,7 @@ from whywrong.maths.tokens import OPERAND_ENDS, Token, tokenize
 from whywrong.maths.tree import OPAQUE, Node, decimal
 
 _MAX_READINGS = 16
+_REMEMBERED = 200
 _OPENS = frozenset({"(", "[", "{", "set{", "begin"})
 _CLOSES = frozenset({")", "]", "}", "set}", "end"})
 _LOOSE_ENDS = frozenset({",", ";", ":", "and", "or", "'"})
@@ -63,9 +65,13 @@ class Reading:
 def read(text: str, taken: frozenset[Choice] = frozenset()) -> Reading:
     """The usual reading of a text, or the one that departs from it in the ways taken."""
     refuse_if_long(text)
+    spend(len(text))
+    return _read(text, taken) if len(text) > _REMEMBERED else _read_short(text, taken)
+
+
+def _read(text: str, taken: frozenset[Choice]) -> Reading:
     chooser = Chooser(taken)
     tokens = resolve_words(tokenize(text, chooser), chooser)
-    spend(3 * len(tokens))
     pieces: list[Piece] = []
     lead: list[str] = []
     for words, run in _runs(tokens, chooser):
@@ -74,6 +80,9 @@ def read(text: str, taken: frozenset[Choice] = frozenset()) -> Reading:
             pieces.append(piece)
             lead = []
     return Reading(tuple(pieces), tuple(lead), taken, frozenset(chooser.asked))
+
+
+_read_short = lru_cache(maxsize=2_048)(_read)  # A class writes the same lines again and again.
 
 
 def alternatives(choices: frozenset[Choice]) -> list[frozenset[Choice]]:

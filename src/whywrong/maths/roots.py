@@ -9,7 +9,7 @@ from flint import acb, arb, fmpq, fmpq_poly
 
 from whywrong.maths.limits import MathsError, TooLarge, Undecided, spend
 from whywrong.maths.polynomials import Polynomial, Ring, height, used
-from whywrong.maths.tree import ONE, VARIABLE, ZERO, Node, add, minus, walk
+from whywrong.maths.tree import CALLS, ONE, VARIABLE, ZERO, Node, add, minus, walk
 from whywrong.maths.values import PRECISION, Evaluator, Point, Value, approximately, is_near_zero, precision, rational
 from whywrong.maths.vocabulary import TRIGONOMETRY
 
@@ -55,7 +55,8 @@ def roots(left: Node, right: Node, variable: str, fixed: Mapping[str, fmpq], ima
 
 
 def is_periodic(node: Node) -> bool:
-    return any(part.op == "call" and part.text.rstrip("°") in TRIGONOMETRY and part.symbols for part in walk(node))
+    parts = walk(node) if node.holds & CALLS else ()
+    return any(part.op == "call" and part.text.rstrip("°") in TRIGONOMETRY and part.symbols for part in parts)
 
 
 def _resultant(a: Polynomial, b: Polynomial, index: int) -> Polynomial:
@@ -72,9 +73,11 @@ def _of_polynomial(polynomial: Polynomial, index: int, imaginary: bool) -> list[
     size = height(polynomial)
     if degree > _MAX_DEGREE or (degree > 1 and degree * size > 40_000):
         raise TooLarge("its degree is too high")
-    coefficients = [fmpq(0)] * (degree + 1)
-    for powers, coefficient in polynomial.terms():
-        coefficients[powers[index]] = coefficient
+    coefficients = polynomial.coeffs()[::-1]
+    if len(coefficients) <= degree:
+        coefficients = [fmpq(0)] * (degree + 1)
+        for powers, coefficient in polynomial.terms():
+            coefficients[powers[index]] = coefficient
     if degree == 1:
         return [-coefficients[0] / coefficients[1]]
     found: list[Value] = []

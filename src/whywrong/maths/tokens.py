@@ -27,9 +27,11 @@ OPERATORS = frozenset({"+", "-", "±", "∓", "×", "÷", "/", "^", "rel"})
 _D = r"(?:d|\\mathrm\{~?d\}|\\partial|∂)\ ?"
 _ORDER = r"(?:\^\{?[2-4]\}?|[²³])"
 _SIGNS = "|".join(map(re.escape, sorted((s for s in known.SYMBOLS if len(s) > 1 and s[0] != "\\"), key=len)[::-1]))
+# The first two kinds are only short cuts for the commonest tokens.
 _TOKEN = re.compile(
     rf"""(?P<space>(?:[^\S\n]|\\[,;:!> ]|~(?!=)|\\q?quad|[\u200b-\u200f\u2060-\u2064\ufeff])*)(?:
-    (?P<recurring>[0-9]*\.[0-9]*(?:\\(?:dot|overline|bar)\ ?(?:\{{[0-9]+\}}|[0-9])[0-9]*|[0-9][\u0305\u0307][0-9]*)+
+    (?P<whole>[0-9]+(?=[-+=*/)x^]|\ [-+=*/x]|$))|(?P<simple>[-+=](?=[ \w(])|[/^](?=[0-9]))
+   |(?P<recurring>[0-9]*\.[0-9]*(?:\\(?:dot|overline|bar)\ ?(?:\{{[0-9]+\}}|[0-9])[0-9]*|[0-9][\u0305\u0307][0-9]*)+
         |[0-9]+\.[0-9]*\([0-9]+\)(?=\s*$))
    |(?P<number>(?:[1-9][0-9]{{0,2}}(?:(?:[ \u00a0\u2009\u202f']|\\,|\\\ )[0-9]{{3}})+
         (?![0-9]|(?<!000)/|-[a-z]{{3}})|[0-9]+|(?<![\w.)])\.[0-9]+)
@@ -89,7 +91,11 @@ class _Lexer:
             start, end = match.end(1), match.end()
             if space := match[1]:
                 self.gap = max(self.gap, 2 if space != " " and _WIDE.search(space) else 1)
-            if group == "number" or group == "suffix":
+            if group == "simple":
+                self.emit(*known.SYMBOLS[match["simple"]], start, end)
+            elif group == "whole":
+                self.emit("num", match["whole"], start, end)
+            elif group == "number" or group == "suffix":
                 self.number(match, start, end)
             elif group == "sign":
                 self.sign(match["sign"], start, end)
@@ -100,7 +106,7 @@ class _Lexer:
         return self.tokens
 
     def emit(self, kind: str, text: str, start: int, end: int) -> None:
-        self.tokens.append(Token(kind, text, start, end, self.gap))
+        self.tokens.append(tuple.__new__(Token, (kind, text, start, end, self.gap)))  # Twice as fast as Token(...).
         self.gap = 0
 
     def emit_all(self, signs: list[str], start: int, end: int) -> None:

@@ -34,6 +34,7 @@ CALCULUS: Final = 16
 STRUCTURE: Final = 32
 IMAGINARY: Final = 64
 UNKNOWN_FUNCTION: Final = 128
+CALLS: Final = 256
 LETTERS: Final = VARIABLE | UNKNOWN_FUNCTION
 
 STATEMENTS: Final = frozenset({"rel", "and", "or", "not", "in"})
@@ -46,9 +47,12 @@ _HOLDS = {
     "mp": PLUS_MINUS,
     "words": OPAQUE,
     "apply": UNKNOWN_FUNCTION,
+    "call": CALLS,
     **dict.fromkeys((*BINDERS, "deriv"), CALCULUS),
     **dict.fromkeys((*STATEMENTS, *_COLLECTIONS), STRUCTURE),
 }
+
+_NO_SYMBOLS: frozenset[str] = frozenset()
 
 
 class Node:
@@ -93,6 +97,8 @@ class Node:
     @property
     def symbols(self) -> frozenset[str]:
         """The names of its free variables."""
+        if not self.holds & VARIABLE:
+            return _NO_SYMBOLS
         if self._symbols is None:
             if self.op == "sym":
                 self._symbols = frozenset((self.text,))
@@ -100,7 +106,7 @@ class Node:
                 parts = [arg.symbols for arg in self.args if arg.holds & VARIABLE]
                 if parts and self.op in BINDERS and len(self.args) > 1:
                     parts[0] -= {self.text}
-                self._symbols = frozenset().union(*parts)
+                self._symbols = parts[0].union(*parts[1:]) if parts[1:] else parts[0]
         return self._symbols
 
     def with_args(self, args: Sequence[Node]) -> Node:

@@ -10,7 +10,7 @@ from zlib import crc32
 from flint import acb, arb, ctx, fmpq, fmpz
 
 from whywrong.maths.limits import MAX_BITS, MathsError, OutOfWork, TooLarge, Undecided, Undefined, spend
-from whywrong.maths.tree import UNIT, Node
+from whywrong.maths.tree import CALLS, UNIT, Node
 from whywrong.maths.units import UNITS
 from whywrong.maths.vocabulary import TRIGONOMETRY
 
@@ -19,6 +19,8 @@ Value = Any
 Point = Mapping[str, Value]
 
 PRECISION = 512
+_CLOSED = UNIT | CALLS
+"""What a tree may hold and still have one value everywhere."""
 _MAX_PRECISION = 1 << 14
 _MAX_TERMS = 5_000
 _ZERO = fmpq(0)
@@ -53,7 +55,7 @@ def rational(node: Node, point: Point | None = None) -> fmpq | None:
     """The exact value, or None where it is irrational, undefined, too large or depends on another variable."""
     if node.value is not None:
         return node.value
-    if point is None and node.holds & ~UNIT:
+    if point is None and node.holds & ~_CLOSED:
         return None
     try:
         value: fmpq = Evaluator(point or {}, exact_only=True).value(node)
@@ -134,7 +136,7 @@ class Evaluator:
         if type(result) is fmpq:
             if result.height_bits() > MAX_BITS:
                 raise TooLarge(_TOO_LARGE)
-            if self.exact_only and not node.holds & ~UNIT:
+            if self.exact_only and not node.holds & ~_CLOSED:
                 node.value = result
         elif not result.is_finite():
             raise Undefined("it has no value")

@@ -29,10 +29,9 @@ _SLIP_BESIDE_RULE = 0.3
 _WRITTEN_ALIKE = 4.0
 _SETTLED = 8.0
 """Odds at which a line is explained, so that later and less likely rounds need not be searched."""
+_BEYOND_DOUBT = 50.0
 _SMALL_STEP = 0.7
-"""A line that keeps this much of the last one's size hides at most one right step."""
-_FIRST_ERRORS = 8
-"""The likeliest first errors, in each of which a second is looked for. A small step gets a quarter as many."""
+"""A line that keeps this much of the last one's size hides at most one right step and one wrong one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,15 +115,15 @@ def _explain(task: Task, before: Node, line: _Line) -> list[Explanation]:
         if any(outcome.weight * odds > _SETTLED for outcome in best.values()):
             break
     found = _explanations(best, odds, line)
-    if line.only_form:
+    if line.only_form or any(explanation.odds > _BEYOND_DOUBT for explanation in found):
         return found
     right_lines = (*search.lines(1), *search.lines(2), written(task, defined(before)))
     if slip := find_slip(before, line.tree, right_lines):
         odds = slip.chance / (line.coincidence * _NOT_A_SLIP) * (_SLIP_BESIDE_RULE if best else 1)
         found.append(Explanation(slip.id, NAMES[slip.id], Kind.SLIP, odds, slip.evidence))
-    if best or any(explanation.odds > 1 for explanation in found):
+    if best or small_step or any(explanation.odds > 1 for explanation in found):
         return found
-    weight = _gather(search.pairs(_FIRST_ERRORS // 4 if small_step else _FIRST_ERRORS), line, best)
+    weight = _gather(search.pairs, line, best)
     return found + _explanations(best, _TWO_RULES / max(weight, 2.0) / line.coincidence, line)
 
 

@@ -1,9 +1,9 @@
 """Many rewrites, indexed so that a line is tried only against the few that fit its shape."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, islice
+from typing import NamedTuple
 
 from whywrong.maths.matching import matches
 from whywrong.maths.patterns import Rewrite, could_apply, read_rewrite, results
@@ -21,8 +21,7 @@ _TESTS_OF_SHAPE = {
 """Conditions that give the same answer for every tree of one shape."""
 
 
-@dataclass(frozen=True, slots=True)
-class Change:
+class Change(NamedTuple):
     """One rewrite, applied at one place."""
 
     id: str

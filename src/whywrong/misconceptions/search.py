@@ -27,6 +27,7 @@ ROUNDS = 6
 _LINES_A_ROUND = (1, 3, 3, 2, 1, 1, 1)
 _MAX_OUTCOMES = 100
 """In one round."""
+_FIRST_ERRORS = 8
 _MAX_SIZE = 120
 _WORK = 60_000
 _RIGHT_STEP = 0.7
@@ -70,7 +71,6 @@ class Search:
         self.right = self.signature(start)
         self._lines = [[start] if start.size <= _MAX_SIZE else []]
         self._rounds: list[list[Outcome]] = []
-        self._pairs: dict[int, list[Outcome]] = {}
         self._made: set[Change] = set()
         self._lock = threading.RLock()
 
@@ -106,19 +106,18 @@ class Search:
         outcomes = (outcome for steps in range(ROUNDS + 1) for outcome in self.round(steps))
         return [outcome for outcome in outcomes if outcome.signature is not _NO_VALUE]
 
-    def pairs(self, firsts: int) -> list[Outcome]:
+    @cached_property
+    def pairs(self) -> list[Outcome]:
         """The outcomes of a second misconception, after each of the likeliest few first ones."""
-        if firsts not in self._pairs:
-            likeliest = sorted((*self.round(0), *self.round(1)), key=lambda outcome: -outcome.weight)
-            wrong = (first for first in likeliest if not (self.right and first.signature.matches(self.right)))
-            outcomes = (
-                Outcome(line, (*first.changes, change), first.weight * self.catalogue[change.id].weight, self)
-                for first in islice(wrong, firsts)
-                for change, line in self.catalogue.rulebook.changes(first.line)
-                if change.id != first.changes[0].id
-            )
-            self._pairs[firsts] = _within_budget(outcomes, _MAX_OUTCOMES)
-        return self._pairs[firsts]
+        likeliest = sorted((*self.round(0), *self.round(1)), key=lambda outcome: -outcome.weight)
+        wrong = (first for first in likeliest if not (self.right and first.signature.matches(self.right)))
+        outcomes = (
+            Outcome(line, (*first.changes, change), first.weight * self.catalogue[change.id].weight, self)
+            for first in islice(wrong, _FIRST_ERRORS)
+            for change, line in self.catalogue.rulebook.changes(first.line)
+            if change.id != first.changes[0].id
+        )
+        return _within_budget(outcomes, _MAX_OUTCOMES)
 
     def _from(self, line: Node, weight: float) -> Iterator[Outcome]:
         places: dict[str, dict[Node, Change]] = {}

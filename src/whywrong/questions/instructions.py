@@ -73,7 +73,7 @@ def _company(maths: list[Node]) -> set[str]:
 
 
 def _without_requests(items: list[Item], found: Instructions, with_maths: bool) -> list[Item]:
-    for phrase in fitting(grammar().requests, items):
+    for phrase in fitting("requests", items):
         if any(name for fragment in phrase.fragments for _, name, _ in fragment) != with_maths:
             continue
         while way := next((way for way in find(phrase, items) if _take(found, phrase.meaning, way[0].get("A"))), None):

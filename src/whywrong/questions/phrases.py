@@ -15,7 +15,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from whywrong.maths.choices import Choice
 from whywrong.maths.limits import MathsError
@@ -171,8 +171,11 @@ _POWERS = {"square": "^2", "squared": "^2", "cubic": "^3", "cubed": "^3"}
 
 
 def _words(words: Sequence[str]) -> list[Item]:
-    if not words:
-        return []
+    return list(_items_in(tuple(words))) if words else []
+
+
+@lru_cache(maxsize=1_024)
+def _items_in(words: tuple[str, ...]) -> Sequence[Item]:
     known = grammar()
     text = " ".join(word for word in words if word[0].isalpha()).replace("out of", "over")
     text = known.synonyms.sub(lambda match: known.spellings[int((match.lastgroup or "")[1:])], text)
@@ -255,12 +258,15 @@ def _stem(word: str) -> str:
     return stem[:-1] if stem[-2:-1] == stem[-1] else stem
 
 
-def fitting(phrases: Sequence[Phrase], items: list[Item]) -> Iterator[Phrase]:
-    """The phrases whose words are all present, and that no word rules out."""
-    words = {item for item in items if isinstance(item, str)}
-    for phrase in phrases:
-        if not any(map(words.isdisjoint, phrase.needs)) and words.isdisjoint(phrase.unless):
-            yield phrase
+def fitting(kind: Literal["requests", "quantities", "guesses"], items: list[Item]) -> tuple[Phrase, ...]:
+    """The grammar's phrases of one kind whose words are all present, and that no word rules out."""
+    return _fitting(kind, frozenset(item for item in items if isinstance(item, str)))
+
+
+@lru_cache(maxsize=1_024)
+def _fitting(kind: str, words: frozenset[str]) -> tuple[Phrase, ...]:
+    phrases: tuple[Phrase, ...] = getattr(grammar(), kind)
+    return tuple(p for p in phrases if not any(map(words.isdisjoint, p.needs)) and words.isdisjoint(p.unless))
 
 
 def replaced(items: list[Item], taken: list[int], result: Node | None) -> list[Item]:

@@ -6,7 +6,7 @@ from itertools import islice
 
 from whywrong.maths.limits import Undecided
 from whywrong.maths.patterns import Rewrite, apply, read_rewrite
-from whywrong.maths.tree import Node, call, unsigned, walk
+from whywrong.maths.tree import CALLS, Node, call, unsigned, walk
 from whywrong.questions.phrases import Item, Phrase, find, fitting, grammar, replaced
 from whywrong.questions.procedures import PROCEDURES, is_unit
 
@@ -25,7 +25,7 @@ def _rewrite(text: str) -> Rewrite:
 def reduced(items: list[Item]) -> list[Item]:
     """The items with each phrase that names a quantity replaced by its tree, and without the links left over."""
     for _ in range(_MAX_REDUCTIONS):
-        found = next(_meanings(grammar().quantities, items), None)
+        found = next(_meanings(fitting("quantities", items), items), None)
         if found is None:
             break
         items = replaced(items, *found)
@@ -37,14 +37,14 @@ def guessed(items: list[Item]) -> Iterator[Node]:
     numbers = Node("list", tuple(item for item in items if isinstance(item, Node) and item.op == "num"))
     amounts = sum(isinstance(item, Node) and not item.symbols and not is_unit(item) for item in items)
     # A guess that leaves several of the story's numbers unused could give the key only by luck.
-    guesses = [guess for guess in grammar().guesses if not 0 < guess.pieces < amounts - _SPARE_AMOUNTS]
+    guesses = [guess for guess in fitting("guesses", items) if not 0 < guess.pieces < amounts - _SPARE_AMOUNTS]
     for _, result in islice(_meanings(guesses, items, Z=numbers), _MAX_GUESSES):
         yield result
 
 
 def _meanings(phrases: Sequence[Phrase], items: list[Item], **known: Node) -> Iterator[tuple[list[int], Node]]:
     """For each phrase found whose conditions hold: the positions that it takes, and each tree that it can mean."""
-    for phrase in fitting(phrases, items):
+    for phrase in phrases:
         for found, taken in islice(find(phrase, items), _MAX_WAYS):
             maths = {**found, **known}
             rewrite = _rewrite(f"phrase({', '.join(maths) or '0'}) -> {phrase.meaning}")
@@ -69,7 +69,7 @@ def is_quantity(node: Node) -> bool:
 
 def is_story(node: Node) -> bool:
     """Whether it holds a quantity that students work informally."""
-    return any(part.op == "call" and part.text in grammar().stories for part in walk(node))
+    return bool(node.holds & CALLS) and any(part.op == "call" and part.text in grammar().stories for part in walk(node))
 
 
 def definition(quantity: Node) -> Node:
@@ -82,7 +82,7 @@ def definition(quantity: Node) -> Node:
 
 def defined(node: Node) -> Node:
     """The tree as plain maths."""
-    if not node.args:
+    if not node.holds & CALLS:
         return node
     args = [defined(arg) for arg in node.args]
     if any(new is not old for new, old in zip(args, node.args, strict=True)):

@@ -185,7 +185,7 @@ def _chain_of_equations(book: Notebook, piece: Piece, tree: Node, cues: Cues, kn
 def _ends_with_solution(book: Notebook, sides: tuple[Node, ...]) -> bool:
     """`2x = 10 ÷ 2 = 5`, where the last side is the value of x and not of 2x."""
     first, value = sides[0], rational(sides[-1])
-    if not book.formal or not book.facts or first.op == "sym" or value is None or any(s.holds for s in sides[1:]):
+    if not book.formal or not book.facts or first.op == "sym" or value is None or any(s.symbols for s in sides[1:]):
         return False
     fact = book.facts[-1]
     point = dict.fromkeys(first.symbols, value)

@@ -5,7 +5,7 @@ from whywrong.maths.equality import equal
 from whywrong.maths.forms import Form, Shape, has_form
 from whywrong.maths.limits import MathsError, Undefined
 from whywrong.maths.statements import as_statement, is_equality, is_statement, relations, subject
-from whywrong.maths.tree import CALCULUS, OPAQUE, STRUCTURE, Node, bare, factors, relation, unsigned, walk
+from whywrong.maths.tree import CALCULUS, OPAQUE, STRUCTURE, Node, bare, factors, is_single, relation, unsigned, walk
 from whywrong.maths.units import without_units
 from whywrong.maths.values import evaluate
 from whywrong.maths.writing import to_text
@@ -24,7 +24,9 @@ _SHORT_OF_GOOD = {
 
 def rule_on(task: Task, answer: Node) -> Ruling:
     """Raises MathsError where the answer can't be compared with the key."""
-    if answer in task.keys:
+    if answer in task.keys or (
+        answer == task.answer and all(map(is_single, stated_values(answer))) and answer not in task.pieces
+    ):
         return CORRECT
     if task.expected is not None and (task.agrees or not task.keys):
         return _best(task, (task.expected, *task.also), answer, derived=True)
