@@ -55,8 +55,20 @@ def _against_one(expression: Node, index: str) -> int | None:
     return (1 if found == INFINITY else -1) if is_infinite(found) else sign(minus(found, ONE), {})
 
 
+def _without_waves(term: Node) -> Node:
+    """The term with each sine or cosine that multiplies it replaced by its bound, 1."""
+    if term.op in ("mul", "neg", "paren"):
+        return term.with_args([_without_waves(arg) for arg in term.args])
+    if term.op == "div" or (term.op == "pow" and (rational(term.args[1]) or 0) > 0):
+        return term.with_args([_without_waves(term.args[0]), term.args[1]])
+    return ONE if term.op == "call" and term.text in ("sin", "cos") else term
+
+
 def behaviour_of(series: Node) -> Behaviour:
     index, n = series.text, sym(series.text)
+    if (bound := _without_waves(series.args[0])) != series.args[0]:
+        if behaviour_of(series.with_args([bound, *series.args[1:]])) is Behaviour.ABSOLUTE:
+            return Behaviour.ABSOLUTE
     term, alternates = _unsigned(bare(series.args[0]), index)
     unsteady = any(
         index in part.symbols

@@ -94,6 +94,20 @@ def _is_condition(chain: Chain) -> bool:
     return len(chain.sides) > 1 and fixed and not _derivatives(chain.last)
 
 
+def with_conditions_applied(chains: tuple[Chain, ...]) -> tuple[Chain, ...]:
+    """`y = 2 when x = 0` as `y(0) = 2`."""
+    points = [chain for chain in chains if chain.label in ("x", "t") and re.search(r"\b(?:when|at)\b", chain.intro)]
+    if len(points) != 1 or points[0].last.symbols:
+        return chains
+
+    def applied(chain: Chain) -> Chain:
+        if not chain.label or chain.sides[0].args or chain.last.symbols:
+            return chain
+        return replace(chain, sides=(Node("apply", (points[0].last,), chain.label), chain.last))
+
+    return (chains[0], *(applied(chain) for chain in chains[1:] if chain is not points[0]))
+
+
 def equation_in(chains: tuple[Chain, ...]) -> Equation:
     """The one differential equation among the chains, with the conditions on its unknown."""
     equations = [chain for chain in chains if is_differential(chain)]
@@ -107,6 +121,8 @@ def equation_in(chains: tuple[Chain, ...]) -> Equation:
     conditions = tuple(
         (side, chain.last) for chain in chains if _is_condition(chain) for side in chain.sides[:-1] if as_use(side)
     )
+    if any(derivative_named(use[0])[0] != unknown for side, _ in conditions if (use := as_use(side))):
+        raise Undecided("it has a condition on something other than its unknown")
     named = {letter for _, by in derivatives for letter in by} - {"'"}
     if not named:
         named = {"x", "t"}.intersection(left.symbols | right.symbols) - {unknown}

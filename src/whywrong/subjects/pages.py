@@ -174,6 +174,9 @@ def on_the_answer(
     while offered[1:] and offered[-1].step == offered[-2].step and _GIVES_GROUNDS.search(offered[-1].intro):
         offered.pop()
     if not offered:
+        calculated = fitting and fitting[-1] is chains[-1] and len(fitting[-1].sides) > 1 and not fitting[-1].label
+        if calculated and (outcome := judge(fitting[-1])).met:
+            return outcome
         return Outcome(None, None, "No answer was found in it.")
     answer = offered[-1]
     outcome = judge(answer)

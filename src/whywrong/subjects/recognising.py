@@ -13,6 +13,7 @@ from whywrong.maths.comparing import worked
 from whywrong.maths.limits import MathsError, OutOfWork, Undecided, budget
 from whywrong.maths.tree import CALCULUS, OPAQUE, STRUCTURE, ZERO, Node, walk
 from whywrong.maths.values import rational
+from whywrong.maths.vocabulary import NUMBER_WORDS
 from whywrong.subjects import calculus, convergence, differential, eigen, languages, matrices, vectors
 from whywrong.subjects.chains import Givens, characteristic_of
 from whywrong.subjects.machines import machine_in, plain
@@ -51,7 +52,7 @@ _CALCULUS_WORDS = (
     "limit integral integrate indefinite definite improper antiderivative parts substitution partial fractions sum "
     "series infinite geometric converge converges diverge diverges convergent divergent convergence test absolutely "
     "conditionally derivative derivatives differentiate first second third respect taylor maclaurin polynomial "
-    "degree order about "
+    "degree order about two three four five nonzero terms "
     "at around centred centered function rule product quotient chain l'hopital's hopital's hôpital's ratio"
 )
 _EQUATION_WORDS = (
@@ -180,6 +181,7 @@ def _differential(text: str, key: str) -> Problem | None:
     page = page_of(lines, Setting(functions=FUNCTIONS | {"x"}))
     if not any(map(differential.is_differential, page.chains)):
         return None
+    page = replace(page, chains=differential.with_conditions_applied(page.chains))
     try:
         equation = differential.equation_in(page.chains)
     except MathsError:
@@ -254,7 +256,10 @@ def _taylor_test(function: Node, variable: str, text: str, numbers: list[Node]) 
         raise Undecided("it has numbers that we can't place")
     centre = ZERO if not centred else numbers[0 if not degree or centred.start() < degree.start() else -1]
     count = None if not degree else int(degree[1] or _ORDINALS[degree[2].lower()])
-    return calculus.taylor(function, variable, centre, count)
+    terms = re.search(r"first (\w+) (?:nonzero )?terms", text)
+    if ("terms" in text) != bool(terms and terms[1] in NUMBER_WORDS):
+        raise Undecided("we can't tell how many terms it asks for")
+    return calculus.taylor(function, variable, centre, count, NUMBER_WORDS[terms[1]] if terms else 3)
 
 
 def _variable(subject: Node, text: str) -> str:
@@ -306,6 +311,7 @@ _DESCRIPTIONS = {
     rf"{_HAVING} an even number of (?P<word>\w)'?s": "{rest}*({word}{rest}*{word}{rest}*)*",
     rf"{_HAVING} an odd number of (?P<word>\w)'?s": "{rest}*{word}{rest}*({word}{rest}*{word}{rest}*)*",
 }
+_CONVERSION = re.compile(r"convert (.*) (?:in)?to an? (?:equivalent )?(dfa|nfa)$", re.I)
 _REQUEST = re.compile(
     r"(?:give|construct|design|draw|build|write|find) an? (?P<form>dfa|nfa|regular expression|regex) "
     r"(?:for|that (?:accepts|recogni[sz]es|matches)|accepting|recogni[sz]ing|equivalent to|describing) "
@@ -327,7 +333,7 @@ def _target_text(request: re.Match[str], alphabet: frozenset[str]) -> str:
 
 def _automata(text: str, key: str) -> Problem:
     text = plain(text).rstrip(". ")
-    request = _REQUEST.fullmatch(text)
+    request = _REQUEST.fullmatch(_CONVERSION.sub(r"give a \2 for \1", text))
     named = re.search(r"(?:over|alphabet|Σ ?=)[ a-z]*\{([\w, ]+)\}", text)
     alphabet = frozenset(filter(str.isalnum, named[1] if named else "01" * ("binary" in text)))
     wanted = re.search(r"\b(?:an?|to|into|equivalent) (dfa|nfa|reg)", text, re.I)
