@@ -5,6 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from whywrong import Question, Response, compare, mark, mark_responses
+from whywrong.marking import first_pass
+from whywrong.marking.first_pass import OUR_FAULT
 
 TOO_MUCH = {
     "a tower of powers": "9^(9^11)",
@@ -33,8 +35,18 @@ def test_too_much_is_refused_wherever_it_stands(text):
     responses = [Response(question, text) for question in questions]
     responses += [Response(Question(text=f"Work out {text}"), "12"), Response(Question(key=text), "12")]
     *refused, neighbour = mark_responses([*responses, Response(questions[0], "12", class_id="other")])
-    assert all(marking.verdict != "correct" and marking.reason for marking in refused)
+    assert all(marking.verdict != "correct" and OUR_FAULT not in marking.reason for marking in refused)
     assert neighbour.verdict == "correct"
+
+
+def test_a_fault_of_ours_costs_one_row(monkeypatch):
+    real = first_pass.check
+    monkeypatch.setattr(
+        first_pass, "check", lambda task, working, answer: real(task, working, answer) if working else [][0]
+    )
+    broken, fine = mark_responses([Response(Question(key="1"), answer="1"), Response(Question(key="1"), "1")])
+    assert (broken.verdict, broken.needs_review, fine.verdict) == ("unsure", True, "correct")
+    assert OUR_FAULT in broken.reason
 
 
 def test_a_long_working_is_checked_to_its_last_line():
@@ -49,13 +61,15 @@ FRAGMENTS = st.sampled_from(
     + [" ", " ", "\n"]
 )
 TEXTS = st.lists(FRAGMENTS, max_size=12).map("".join)
-QUESTIONS = st.sampled_from(["", "Solve 2x + 1 = 7", "Simplify 2x + x", "Work out 1/2 + 2", "Solve x + y = 3 and x - y = 1"])
+QUESTIONS = st.sampled_from(
+    ["", "Solve 2x + 1 = 7", "Simplify 2x + x", "Work out 1/2 + 2", "Solve x + y = 3 and x - y = 1"]
+)
 
 
 @settings(derandomize=True, deadline=None, max_examples=400, database=None)
 @given(QUESTIONS | TEXTS, TEXTS, st.just("") | TEXTS)
 def test_any_text_gets_a_marking(question, working, key):
     marking = mark(question, working, key=key)
-    assert marking.verdict == "correct" or marking.reason
+    assert marking.verdict == "correct" or (marking.reason and OUR_FAULT not in marking.reason)
     assert all(working[step.start : step.end] == step.text for step in marking.steps)
     assert compare(key, working).verdict == "equal" or compare(key, working).reason

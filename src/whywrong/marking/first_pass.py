@@ -1,5 +1,6 @@
 """What exact maths and the rules make of one response, taken by itself."""
 
+import logging
 from dataclasses import replace
 
 from whywrong.grading import unmarked
@@ -14,9 +15,21 @@ from whywrong.records import Diagnosis, Marking, Response, Status, Verdict
 from whywrong.steps import Checked, Ruling, check
 from whywrong.stories import find_parting
 
+OUR_FAULT = "A fault in whywrong stopped this from being marked"
+_log = logging.getLogger(__name__)
+
 
 def first_marking(response: Response, catalogue: Catalogue) -> Marking:
     """The marking with every candidate, before the class's evidence is pooled."""
+    try:
+        return _marking(response, catalogue)
+    except Exception as error:  # A fault of ours in one row must not cost a teacher the rest of the class.
+        _log.debug("marking failed", exc_info=True)
+        reason = f"{OUR_FAULT} ({type(error).__name__}). Please report it, with the question and the working."
+        return Marking(response.id, response.student, response.question.id, Verdict.UNSURE, reason, needs_review=True)
+
+
+def _marking(response: Response, catalogue: Catalogue) -> Marking:
     task, checked, listed = _examined(response, catalogue)
     verdict = checked.ruling.verdict
     parting = find_parting(unmarked(response.question), checked)

@@ -187,5 +187,8 @@ def _along(
 def _coincide(a: Value, b: Value) -> bool:
     if type(a) is fmpq is type(b):
         return bool(a == b)
+    with precision():
+        if not acb(a).overlaps(acb(b)):
+            return False
     with precision(4096):
         return is_near_zero(acb(a) - acb(b))

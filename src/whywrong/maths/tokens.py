@@ -58,7 +58,7 @@ _TOKEN = re.compile(
 )
 _WIDE = re.compile(r"\s{3}|\t|quad")
 _DOLLAR_SPAN = re.compile(r"\$([^$]+)\$(?![0-9]|\.[0-9])")
-_AMOUNT_THEN_PROSE = re.compile(r" ?[\d.][^\\{^]*(?:[A-Za-z]{3}|[-+*/=(×÷] ?$| x $)|[ +*/=-]")
+_AMOUNT_THEN_PROSE = re.compile(r" ?[\d.][^\\{^]*(?:(?=[a-z]*[aeiou])[a-z]{3}|[-+*/=(×÷] ?$| x $)|[ +*/=-]")
 _GLUED = re.compile(r"([a-z]?)((?:arc)?(?:sin|cos|tan)h?|cosec|sec|cot|ln|log|sqrt|pi)(theta|[xyABr]|t(?<!cost))?")
 _ARGUMENT = re.compile(r"\s*(?:[(\[{|\d^_√π\\θα-ω²³⁻₀-₉]|-\w|(?:theta|pi|alpha|[A-Za-z])(?![A-Za-z]))")
 _AFTER_TIMES = re.compile(r"\s*[$£€]?(?:(?P<number>\.?\d|[½¼¾⅓⅔]|\\[dt]?frac\{\d)|[-−–]\.?\d|[(√π]|pi\b|\\(?:pi|sqrt))")

@@ -76,7 +76,7 @@ class Search:
 
     def signature(self, line: Node) -> Signature | None:
         try:
-            with budget(_WORK), precision(96):
+            with budget(_WORK // 8), precision(96):
                 return signature(line, self.unknown, self.integrated_by)
         except OutOfWork:
             return None

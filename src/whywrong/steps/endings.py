@@ -65,7 +65,7 @@ def _is_check(book: Notebook, claims: list[Claim]) -> bool:
     """Whether a line checks an answer already given, or is rough work beside it."""
     if any(word.startswith(("check", "verif")) for claim in claims for word in claim.piece.lead):
         return True
-    if book.task.goal is Goal.SOLVE and book.cases:
+    if book.task.unknowns and book.cases:
         unknowns = book.task.unknowns
         if any(
             is_statement(c.tree) and not c.tree.symbols.isdisjoint(unknowns) and not c.cues.supposed for c in claims

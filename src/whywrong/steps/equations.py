@@ -10,7 +10,7 @@ from whywrong.maths.roots import is_periodic
 from whywrong.maths.rounding import could_be_zero, decimals, places
 from whywrong.maths.solutions import Overlap, is_multiple, overlap, solutions
 from whywrong.maths.statements import given_values, holds, relations, subject
-from whywrong.maths.tree import OPAQUE, UNKNOWN_FUNCTION, Node, decimal_places, joined, minus, relation, walk
+from whywrong.maths.tree import CALLS, OPAQUE, UNKNOWN_FUNCTION, Node, decimal_places, joined, minus, relation, walk
 from whywrong.maths.values import Point, approximately, rational
 from whywrong.maths.writing import to_text
 from whywrong.questions import Goal
@@ -81,7 +81,13 @@ def _judged(book: Notebook, statement: Node, cues: Cues, adjacent: bool) -> Find
         if book.facts[-1].op == "rel":  # Finding where the two sides of an inequality meet.
             related = [relation(book.facts[-1].args[0], "=", book.facts[-1].args[1])]
     results: _Results = []
-    for fact in related:
+    for position, fact in enumerate(related):
+        if not book.formal and (position > 1 or (len(fact.symbols) > 1 and fact.holds & CALLS)):
+            # In a story such a line is never blamed, so only the quick proof is worth trying.
+            if is_multiple(fact, statement):
+                _note(book, statement, cues, replaces=fact)
+                return VALID
+            continue
         result = _compared(book, fact, statement)
         if result.same:
             _note(book, statement, cues, replaces=fact)
@@ -147,7 +153,8 @@ def _of_system(book: Notebook, statement: Node, cues: Cues) -> Finding | None:
     """Judge it from several earlier equations together. None where they don't decide it."""
     contradicted: tuple[Node, Point] | None = None
     for system in _systems(book):
-        if not statement.symbols <= system.symbols:
+        equations = sum(rel.text == "=" for rel in relations(system))
+        if not statement.symbols <= system.symbols or equations < len(system.symbols):
             continue
         found = solutions(system, book.imaginary)
         if not found.finite or not found.shared:
