@@ -44,14 +44,17 @@ def measure(run: Run) -> Iterator[Figure]:
     yield from _command(
         "150 students × 10 questions, with the report", invented_responses(150, 10, wrong=0.35), report=True
     )
-    for name, wrong in (("four-line workings, 35% wrong", 0.35), ("four-line workings, all wrong", 1.0)):
-        responses = invented_responses(1, _WORKINGS, wrong, seed=round(wrong * 100))
+    # Rules are read on first use. The command-line figures include that; these are the pace that follows.
+    list(mark_responses(invented_responses(1, 100, wrong=1.0, seed=1)))
+    for seed, (name, wrong) in enumerate((("all right", 0.0), ("35% wrong", 0.35), ("all wrong", 1.0)), 2):
+        responses = invented_responses(1, _WORKINGS, wrong, seed)
         seconds = _seconds(lambda: list(mark_responses(responses)))  # noqa: B023
-        yield Figure(f"pipeline, distinct {name} (synthetic)", len(responses) / seconds, "a second", len(responses))
+        name = f"pipeline, four-line workings, each on its own question, {name} (synthetic)"
+        yield Figure(name, len(responses) / seconds, "a second", len(responses))
     pairs = [(pair["key"], pair["answer"]) for pair in run.data.records("answers/peers.jsonl")]
     if not pairs:
         return
-    ours = len(pairs) / min(_seconds(lambda: [compare(*pair) for pair in pairs]) for _ in range(_RUNS))
+    ours = len(pairs) / _seconds(lambda: [compare(*pair) for pair in pairs])
     yield Figure("compare, peers' pairs", ours, "a second", len(pairs))
     if peer := math_verify():
         peer("1", "1")
