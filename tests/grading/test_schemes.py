@@ -31,6 +31,20 @@ SOLID = (
     "In the pyramid PQRS, PQ ⊥ plane QRS and QR ⊥ RS. Prove that RS ⊥ PR.",
     "So PQ ⊥ RS [1]\nHence RS ⊥ plane PQR [2]",
 )
+CHECKED = "Solve 2x + 1 = 7", "2x = 6 [1]\nx = 3 [1]\nCheck: 2(3) + 1 = 7"
+LADDER = "A right-angled triangle has short sides 5 cm and 12 cm. How long is the third?", "c^2 = 169 [1]\nc = 13 [1]"
+ODD = "Prove that the sum of two odd numbers is even.", "2m + 2n + 2 = 2(m + n + 1) [2]\nso it is a multiple of 2 [1]"
+EIGEN = (
+    "Find the eigenvalues and eigenvectors of [[2,1],[1,2]].",
+    "λ = 1 or λ = 3 [1]\nFor λ = 1, v = (1,-1) [1]\nFor λ = 3, v = (1,1) [1]",
+)
+REDUCE = "Row reduce [[1,2,1],[2,5,4]].", "R2 -> R2 - 2R1: [[1,2,1],[0,1,2]] [1]\nR1 - 2R2: [[1,0,-3],[0,1,2]] [1]"
+INVERSE = "Find the inverse of [[3,1],[5,2]].", "det = 1 [1]\nA^-1 = [[2,-1],[-5,3]] [2]"
+PLANES = "Solve x + y + z = 4, x - y + 3z = 2.", "y - z = 1 [1]\n(x,y,z) = (3 - 2t, 1 + t, t) [2]"
+LIMIT = "Evaluate lim_{x->0} (1 - cos x)/x^2.", "= lim_{x->0} sin x/(2x) [1]\n= 1/2 [1]"
+BY_PARTS = "Find ∫ x e^x dx.", "u = x, v = e^x [1]\nx e^x - ∫ e^x dx [1]\n= x e^x - e^x + C [1]"
+GROWTH = "Solve dy/dx = 2xy, y(0) = 3.", "ln y = x^2 + C [1]\ny = A e^(x^2) [1]\ny = 3e^(x^2) [1]"
+EVEN_LENGTH = "Write a regular expression for binary strings of even length.", "((0|1)(0|1))* [2]"
 
 
 @pytest.mark.parametrize(
@@ -87,6 +101,26 @@ SOLID = (
         (METHODS, "n = 13\ns = 169", "+"),
         (SOLID, "$SR \\perp QP$\n$\\therefore RS \\perp$ plane $QRP$", "++"),
         (SOLID, "RS ⊥ PQ", "+-"),
+        (BRACKET, "@#~ ((", "???"),
+        (CHECKED, "2x=6\nx=3", "++"),
+        (PAIR, "(6, 4)", "+++"),
+        # A chain earns what it reaches before it goes wrong.
+        (FRACTIONS, "1/6+2/6=3/12", "+--"),
+        (FRACTIONS, "3/18+6/18=9/36", "?--"),
+        # A side that goes without saying, and the student's own choice of letters.
+        (QUADRATIC, "(x-2)(x-3)", "+-"),
+        (LADDER, "25 + 144 = 169\n169 cm", "+-"),
+        (ODD, "(2a+1) + (2b+1) = 2(a+b+1)\nso it is even", "+?"),
+        (GROWTH, "ln y = x^2 + k\ny = B e^(x^2)\ny = 2e^(x^2)", "++-"),
+        # University answers that may be written in many ways.
+        (EIGEN, "λ1 = 1, λ2 = 3\nFor λ = 1, v = (-1, 1)\nFor λ = 3, v = (2, 2)", "+++"),
+        (REDUCE, "[[1,2,1],[0,1,2]]\n[[1,0,-3],[0,1,2]]", "++"),
+        (INVERSE, "[3 1 | 1 0; 5 2 | 0 1]\n[1 0 | 2 -1; 0 1 | -5 3]\nSo the inverse is [2 -1; -5 3]", "++"),
+        (PLANES, "z is free\ny = 1 + z\nx = 3 - 2z", "++"),
+        (LIMIT, "This is 0/0, so\n= lim_{x->0} sin(x)/(2x)\n= 1/2", "++"),
+        (BY_PARTS, "u = x, v = e^x\n= x e^x - ∫ e^x dx\n= x e^x + e^x + C", "++-"),
+        (EVEN_LENGTH, "(00|01|10|11)*", "+"),
+        (EVEN_LENGTH, "(00|11)*", "-"),
     ],
 )
 def test_items(task, working, expected, ticks):
@@ -195,3 +229,22 @@ def test_a_result_with_none_of_its_working_needs_a_route_that_we_can_check(ticks
     assert ticks(mark(UNSPLIT[0], "x + 4 = 9\nx = 5", solution=UNSPLIT[1])) == "+"
     solution = "p = 12\nq = 30\nr = 42 [3]"
     assert ticks(mark(working="a + b = 7c\nu v = w + 1\nm < 4n + k\nr = 42", solution=solution)) == "?"
+
+
+@pytest.mark.parametrize(
+    ("task", "working", "verdict"),
+    [
+        (CHECKED, "x = 3", "correct"),
+        (ODD, "2a + 1 + 2b + 1 = 2(a + b + 1)", "unsure"),
+        (EIGEN, "λ = 1, 3\nλ = 1: v = (1,1)\nλ = 3: v = (1,-1)", "incorrect"),
+        (INVERSE, "[[2,-1],[-5,3]]", "correct"),
+    ],
+)
+def test_the_end_of_a_solution_is_the_key_only_where_it_is_the_answer(task, working, verdict):
+    marking = mark(task[0], working, solution=task[1])
+    assert (marking.verdict, marking.key_doubt) == (verdict, None)
+
+
+def test_full_marks_for_a_wrong_answer_go_to_review():
+    marking = mark(BRACKET[0], "3(x+4)=30\n3x+12=30\n3x=18\nx=6", solution="3x = 15 [M1]\nx = 5 [1 ft]")
+    assert (marking.verdict, marking.grade.low, marking.needs_review) == ("incorrect", 2, True)

@@ -20,6 +20,7 @@ from whywrong.misconceptions import Catalogue, load_catalogue
 from whywrong.questions import read_task
 from whywrong.records import Kind, Question, Status, Verdict
 from whywrong.steps import check as check_working
+from whywrong.subjects import CHECKS, rule_on
 
 _COUNTED = {"decimal place": Shape.PLACES, "significant figure": Shape.FIGURES}
 _SHAPES = {s.name.lower().replace("_", " "): s for s in Shape if s not in (*_COUNTED.values(), Shape.UNIT)}
@@ -80,12 +81,19 @@ def _answer(key: str) -> Check:
             working = script.response.working if whole else "\n".join(line.text for line in script.lines)
             ruling = check_working(task, working, script.response.answer if whole else "").ruling
             verdict, reason = ruling.verdict, ruling.reason
-        if verdict is Verdict.INCORRECT and script.lines and script.lines[-1].unread:
+        if verdict is Verdict.INCORRECT and _ends_unread(script):
             return Decision(None, "Its last line can't be read in full.", script.step(script.lines[-1].index))
         return Decision(_BY_VERDICT.get(verdict), reason or "The final answer is right.", _last_step(script))
 
     in_words = key == "correct" or re.fullmatch(r"[A-Za-z ]{2,}", key)
     return Check("answer", key, run, () if in_words else results_in(key))
+
+
+def _ends_unread(script: Script) -> bool:
+    """A university check has its own notation, such as regular expressions, and says when it can't read it."""
+    if not script.lines or not script.lines[-1].unread:
+        return False
+    return rule_on(Question(text=script.task.text, key=script.task.key), [line.text for line in script.lines]) is None
 
 
 def _last_step(script: Script) -> int | None:
@@ -182,8 +190,6 @@ def _first_error(kind: str) -> Check:
 
 
 def _subject(kind: str, specification: Specification) -> Check:
-    from whywrong.subjects import CHECKS
-
     if kind not in CHECKS:
         known = [*_FROM_TEXT, "states_any", "misconception", *CHECKS]
         raise ValueError(f'there is no check "{kind[:80]}". {did_you_mean(kind, known)}')

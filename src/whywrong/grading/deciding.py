@@ -114,7 +114,7 @@ def _by_later_results(own: Decision, later: Sequence[Decision], script: Script) 
     pending = next((decision for decision in clean if decision.applies is None), None)
     if reached and own.basis is Basis.CONTRADICTED:
         return replace(own, applies=None, reason=own.reason.removesuffix(_BUT) + _BUT)
-    if reached and (reached.source is not Source.RULE or is_vouched_for(script, reached.step)):
+    if reached and (reached.source is not Source.RULE or script.solved or is_vouched_for(script, reached.step)):
         return replace(reached, reason=_IMPLIED + reached.reason.removeprefix(_IMPLIED))
     if reached or (pending and pending.basis is Basis.UNPROVED and own.basis is not Basis.CONTRADICTED):
         return replace(own, applies=None, reason=_UNPROVED, basis=Basis.UNPROVED)

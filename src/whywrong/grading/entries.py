@@ -1,6 +1,5 @@
 """A YAML file as text, lists and mappings that each know their line. `0.50` and `no` stay text."""
 
-import codecs
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import count
@@ -11,6 +10,7 @@ import yaml
 
 from whywrong.grading.checks import did_you_mean
 from whywrong.records import InputError
+from whywrong.tables.files import decoded
 
 MAX_BYTES = 2_000_000
 MAX_ENTRIES = 200_000
@@ -80,12 +80,9 @@ def read_text(path: Path) -> str:
         raise InputError(f"{path}: {error.strerror}. Check the path.") from error
     if len(data) > MAX_BYTES:
         raise InputError(f"{path}: it is larger than {MAX_BYTES:,} bytes. Is it the rubric?")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+    if (text := decoded(data)) is None:
+        raise InputError(f"{path}: this is not text. Save it as plain text, in UTF-8.")
+    return text
 
 
 def _entry(node: yaml.Node, at: yaml.Node, path: Path, counter: Iterator[int], depth: int) -> Entry:

@@ -41,7 +41,7 @@ def read_file(path: Path, catalogue: Catalogue | None) -> Rubrics:
     questions: dict[str | None, Entry]
     if "questions" in top:
         root.fields('a file with "questions"', ("version", "questions"))
-        questions = {id: entry for id, entry in top["questions"].fields('"questions"').items()}  # noqa: C416
+        questions = dict(top["questions"].fields('"questions"').items())
         rubrics = {id: _rubric(e, e.fields("a rubric", _RUBRIC_KEYS), catalogue) for id, e in questions.items()}
     else:
         root.fields("a rubric file", ("version", "questions", "question_id", *_RUBRIC_KEYS))

@@ -36,7 +36,15 @@ def graded(response: Response, marking: Marking, rubric: Rubric | None, judge: J
     flagged = response.doubt or task.key_in_doubt or marking.key_doubt or marking.notes
     unanswered = marking.verdict in (Verdict.UNSURE, Verdict.UNREADABLE) and not flagged
     doubtful = grade.score == rubric.floor if unanswered else marking.needs_review
-    return replace(marking, grade=grade, needs_review=blank or doubtful or not grade.settled)
+    surprising = _is_at_odds(marking, grade, rubric)
+    return replace(marking, grade=grade, needs_review=blank or doubtful or surprising or not grade.settled)
+
+
+def _is_at_odds(marking: Marking, grade: Grade, rubric: Rubric) -> bool:
+    """Full marks for a wrong answer, or none for a right one, more likely show a gap in the rubric than its intent."""
+    if marking.verdict is Verdict.CORRECT:
+        return grade.high == rubric.floor
+    return marking.verdict is Verdict.INCORRECT and grade.low == rubric.ceiling
 
 
 def _has_last_result(question: Question, rubric: Rubric, grade: Grade) -> bool:

@@ -12,6 +12,7 @@ from whywrong.maths.reading import Piece, read
 from whywrong.maths.statements import is_region, is_statement
 from whywrong.maths.tree import OPAQUE, UNIT, Node, bare, factors, relation, sym, unsigned, walk
 from whywrong.maths.writing import to_text
+from whywrong.subjects import without_row_operations
 
 _CLAUSES = re.compile(r"[,;](?:\s|\\[;, ])(?![^(\[]*[)\]])|\\q?quad|\$\s*\(\$| \((?=[^()]*[∈<>≤≥])")
 _FIGURE = r"(?:plane\s*)?((?:[A-Z]['′]?\d?){2,5}|[a-zα-ω]\d?)(?![a-z])"
@@ -64,7 +65,7 @@ def results_of(lines: Sequence[str], reading: frozenset[Choice] = frozenset()) -
     results: list[Result] = []
     unread = set()
     head: Node | None = None
-    for index, text in enumerate(_with_subscripts(lines)):
+    for index, text in enumerate(_with_subscripts(without_row_operations(lines))):
         facts = _facts(text)
         results += [Result(fact, line=index) for fact in facts]
         try:
@@ -213,7 +214,9 @@ def _in_equals(sides: Sequence[Node], continued: bool) -> Iterator[Result]:
 
 
 def is_name(node: Node) -> bool:
-    """Whether it only names a quantity: `x`, `f(2)`, `sin B`, `|AB|`, `dy/dx`, `A ∩ B`."""
+    """Whether it only names a quantity: `x`, `f(2)`, `sin B`, `|AB|`, `dy/dx`, `A ∩ B`, `A⁻¹`."""
+    if node.op == "pow":
+        return node.args[0].op == "sym" and node.args[0].text.isupper() and to_text(bare(node.args[1])) in ("-1", "T")
     if node.op == "call" and node.text != "sqrt":
         return len(node.args) == 1 and is_name(bare(node.args[0]))
     if node.op in ("union", "intersect"):

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from whywrong.grading.results import Result
 from whywrong.grading.rubrics import Basis, Decision, Item, Rubric
+from whywrong.grading.sameness import same
 from whywrong.grading.scripts import Line, Script
 from whywrong.grading.stating import find, is_given, twin
 from whywrong.records import Status
@@ -35,11 +36,19 @@ def another_route(item: Item, script: Script) -> Line | None:
         return None  # It took this very step, with other numbers.
     for line in _own_lines(script):
         if wrong is not None and line.index >= wrong:
-            break
+            return line if line.index == wrong and _opens_rightly(line, item, script) else None
         # True arithmetic in a word problem may be the wrong sum. A valid line of algebra is a step on the way.
         if line.status is Status.UNCHECKED or script.task.understood:
             return line
     return None
+
+
+def _opens_rightly(line: Line, item: Item, script: Script) -> bool:
+    """Whether a wrong line first has the item's value in a form of its own, as 16/24 + 6/24 = 22/48 does."""
+    openings = [Result(result.earlier[0]) for result in line.results if result.earlier]
+    own = [opening.value for opening in openings if not is_given(script.given, opening)]
+    wanted = [result.value for result in item.results]
+    return any(opening.op == value.op and same(opening, value) for opening in own for value in wanted)
 
 
 def is_vouched_for(script: Script, step: int | None) -> bool:

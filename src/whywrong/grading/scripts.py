@@ -8,8 +8,9 @@ from functools import cached_property, lru_cache
 from whywrong.grading.parts import is_subdivision, ordinal, split_label
 from whywrong.grading.results import Result, results_of
 from whywrong.maths.choices import Choice
+from whywrong.maths.tree import Node
 from whywrong.questions import Task
-from whywrong.records import Marking, Response, Status
+from whywrong.records import Marking, Response, Status, Verdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +41,10 @@ class Script:
     """Every result that the rubric gives marks for."""
     names: frozenset[str]
     """The names of those, of the results on the way to them, and of what is given."""
+    unused: frozenset[str]
+    """The letters that the rubric brings in and the script never uses, such as the C of a `+ C`."""
+    invented: frozenset[str]
+    """The letters that the script brings in and the rubric never uses, such as the k of a `+ k`."""
 
     def part(self, label: str) -> "Script":
         """The lines of one part; all of them, where the student labelled none."""
@@ -59,11 +64,17 @@ class Script:
 
     @property
     def attempted(self) -> bool:
-        return any(re.search(r"\w", line.text) for line in self.lines)
+        return any(re.search(r"[^\s\-–—_.?/]", line.text) for line in self.lines)
 
     @cached_property
     def results(self) -> list[Result]:
         return [result for line in self.lines for result in line.results]
+
+    @property
+    def solved(self) -> bool:
+        """Whether it has one final answer, which is right, and no step that is wrong."""
+        whole = len(self.lines) == len(self.every_line) and not self._parts
+        return whole and self.marking.verdict is Verdict.CORRECT and self.first_wrong is None
 
     @cached_property
     def first_wrong(self) -> int | None:
@@ -87,8 +98,15 @@ def script_of(
         for index, (_, text) in enumerate(labelled)
     )
     given, expected = given_in(response.question.text, task.reading), tuple(expected)
-    names = frozenset(result.label for result in (*given, *expected, *route) if result.name)
-    return Script(response, marking, task, lines, lines, given, expected, names)
+    known = (*given, *expected, *route)
+    names = frozenset(result.label for result in known if result.name)
+    asked = _letters(task.pieces)
+    ours, theirs = (_letters(result.tree for result in some) - asked for some in (known, results))
+    return Script(response, marking, task, lines, lines, given, expected, names, ours - theirs, theirs - ours)
+
+
+def _letters(trees: Iterable[Node]) -> frozenset[str]:
+    return frozenset().union(*(tree.symbols for tree in trees))
 
 
 @lru_cache(maxsize=2_048)

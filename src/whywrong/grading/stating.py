@@ -1,18 +1,21 @@
 """Whether a script states a result: by its own work, by copying the question, by luck, or by carrying an error."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import permutations, takewhile
 
-from whywrong.grading.results import Result, is_commonplace
+from whywrong.grading.results import Result, is_commonplace, is_name
 from whywrong.grading.rubrics import Basis, Decision
 from whywrong.grading.sameness import alike, same, same_pattern
 from whywrong.grading.scripts import Script
 from whywrong.maths.comparing import stated_values
 from whywrong.maths.forms import Form, Shape, has_form
 from whywrong.maths.statements import is_statement
-from whywrong.maths.tree import STRUCTURE, Node, joined, substitute, unsigned
+from whywrong.maths.tree import CALCULUS, STRUCTURE, ZERO, Node, joined, substitute, sym, unsigned
 from whywrong.records import Status, Verdict
+
+_MOST_OWN_LETTERS = 3
 
 
 def states(script: Script, wanted: Sequence[Result]) -> Decision:
@@ -27,7 +30,7 @@ def states(script: Script, wanted: Sequence[Result]) -> Decision:
 def _states_one(script: Script, wanted: Result) -> Decision:
     is_key = script.task.answer is not None and _is_key(script.task.answer, wanted)
     found = find(script, wanted)
-    if is_key and script.marking.verdict is Verdict.CORRECT and found is None and script.lines:
+    if found is None and script.marking.verdict is Verdict.CORRECT and script.lines and _is_in_key(script, wanted):
         # The verdict knows more ways to be right: rounding as asked, other units, solutions on separate lines.
         found = None if _stops_at_another_item(script, wanted) else replace(wanted, line=script.lines[-1].index)
     if found is None:
@@ -40,7 +43,7 @@ def _states_one(script: Script, wanted: Result) -> Decision:
             return Decision(None, f"It states {wanted}, but ends with another answer.", step, basis=Basis.UNPROVED)
     if is_given(script.given, wanted):
         return _shown(script, wanted, found)
-    if (wrong := _spoiled_by(script, found, is_key)) is not None:
+    if (wrong := _spoiled_by(script, wanted, found, is_key)) is not None:
         return Decision(None, f"It states {wanted}, but line {wrong + 1} is wrong, so it may be luck.", step)
     return Decision(True, f"It states {wanted}.", step)
 
@@ -53,6 +56,15 @@ def _ends_otherwise(script: Script, found: Result) -> bool:
 def _is_key(key: Node, wanted: Result) -> bool:
     key = joined("list", stated_values(key)) if wanted.value.op == "list" else key
     return any(same(key, tree) and alike(key, tree) for tree in (wanted.value, wanted.tree))
+
+
+def _is_in_key(script: Script, wanted: Result) -> bool:
+    """Whether it is the key, or the value of one of its unknowns."""
+    key = script.task.answer
+    if key is None:
+        return False
+    unknowns = filter(is_statement, key.args) if key.op in ("list", "and") else ()
+    return any(_is_key(part, wanted) for part in (key, *unknowns))
 
 
 def _stops_at_another_item(script: Script, wanted: Result) -> bool:
@@ -82,16 +94,24 @@ def _shown(script: Script, wanted: Result, found: Result) -> Decision:
     return Decision(None, reason, step, basis=Basis.UNPROVED)
 
 
-def _spoiled_by(script: Script, found: Result, is_key: bool) -> int | None:
+def _spoiled_by(script: Script, wanted: Result, found: Result, is_key: bool) -> int | None:
     """The wrong line that a right result seems to come from."""
     for line in script.lines:
-        if line.status is Status.WRONG and line.index == found.line and len(line.results) == 1 and not found.earlier:
-            break  # The line says only what the rubric says, so its fault is in what it leaves out.
-        if line.status is Status.WRONG and line.index <= found.line:
-            letters = any(not result.tree.symbols.isdisjoint(found.tree.symbols) for result in line.results)
-            if line.index == found.line or is_key or script.task.understood or letters:
-                return line.index
+        if line.status is not Status.WRONG or line.index > found.line:
+            continue
+        if line.index == found.line:
+            # Where it opens with the result, its fault is in what comes after, or in what it leaves out.
+            return None if len(line.results) == 1 and _opens_with(found, wanted) else line.index
+        letters = any(not result.tree.symbols.isdisjoint(found.tree.symbols) for result in line.results)
+        if is_key or script.task.understood or letters:
+            return line.index
     return None
+
+
+def _opens_with(found: Result, wanted: Result) -> bool:
+    """Whether a chain of equals signs reaches the result before it goes wrong."""
+    sound = takewhile(lambda side: same(side, wanted.value), (*found.earlier, found.value))
+    return not found.earlier or any(alike(side, wanted.value) for side in sound)
 
 
 def _not_stated(script: Script, wanted: Result) -> Decision:
@@ -124,7 +144,21 @@ def find(script: Script, wanted: Result, anywhere: bool = True) -> Result | None
     if is_given(script.given, wanted):
         results.sort(key=lambda result: -result.line)
     about = (result for result in results if _is_about(result, wanted, script.names, result.line == ending))
-    return next((result for result in about if _has_value(result, wanted, strict)), None)
+    for result in about:
+        if any(_has_value(version, wanted, strict) for version in _relettered(result, wanted, script)):
+            return result
+    return None
+
+
+def _relettered(result: Result, wanted: Result, script: Script) -> Iterator[Result]:
+    """The result, and then with the rubric's letters in place of those that the student chose."""
+    yield result
+    own, ours = sorted(result.value.symbols & script.invented), wanted.value.symbols & script.unused
+    if 0 < len(own) == len(ours) <= _MOST_OWN_LETTERS and not is_commonplace(wanted):
+        for letters in permutations(sorted(ours)):
+            new = dict(zip(own, map(sym, letters), strict=True))
+            earlier = tuple(substitute(side, new) for side in result.earlier)
+            yield replace(result, value=substitute(result.value, new), earlier=earlier)
 
 
 @lru_cache(maxsize=4_096)
@@ -151,7 +185,9 @@ def _is_about(result: Result, wanted: Result, names: frozenset[str], closing: bo
     """Whether the two could be about the same quantity. `names` each have a meaning in the rubric."""
     if is_statement(result.value) or is_statement(wanted.value) or (wanted.name and result.label == wanted.label):
         return True
-    if result.label in names and (wanted.name or not closing):
+    # A line that opens with "=" takes the name above it, which may be only a substitution.
+    distinctive = bool(wanted.value.holds & CALCULUS)
+    if result.label in names and (wanted.name or not (closing or distinctive)):
         return False
     if is_commonplace(wanted):
         return closing or (not wanted.name and bool(result.earlier))
@@ -164,10 +200,21 @@ def _has_value(result: Result, wanted: Result, strict: bool) -> bool:
             return False  # 3x = 15 is not yet x = 5.
         if not wanted.name and not is_statement(wanted.value) and result.value.op == "rel" and result.value.text == "=":
             return wanted.value.size > 3 and any(_fits(side, wanted.value, True) for side in result.value.args)
-        return _fits(result.tree, wanted.tree, strict)
+        return _fits(result.tree, wanted.tree, strict) or _is_its_point(result, wanted.value)
     if _is_worked_out(wanted.value):
         return _is_worked_out(result.value) and _fits(result.value, wanted.value, strict)
     return any(_fits(side, wanted.value, strict) for side in (result.value, *result.earlier))
+
+
+def _is_its_point(result: Result, equation: Node) -> bool:
+    """Whether it is an equation less the side that goes without saying: the 0 of a product, or the c² of a sum."""
+    if result.name or is_statement(result.value) or (equation.op, equation.text) != ("rel", "="):
+        return False
+    left, right = equation.args
+    if right == ZERO:
+        return _fits(result.value, left, strict=True)
+    is_power = left.op == "pow" and is_name(left.args[0]) and not right.symbols
+    return is_power and bool(result.earlier) and _has_value(result, Result(right), strict=True)
 
 
 def _fits(tree: Node, wanted: Node, strict: bool) -> bool:

@@ -14,7 +14,16 @@ from whywrong.subjects.outcomes import Check, Judgement, Outcome, Specification
 if TYPE_CHECKING:
     from whywrong.subjects.recognising import Problem
 
-__all__ = ["CHECKS", "Check", "Judgement", "Outcome", "Specification", "judge_lines", "rule_on"]
+__all__ = [
+    "CHECKS",
+    "Check",
+    "Judgement",
+    "Outcome",
+    "Specification",
+    "judge_lines",
+    "rule_on",
+    "without_row_operations",
+]
 
 _KINDS = (
     "row_operations echelon_form determinant inverse rank eigenvalues eigenvectors basis solution_set "
@@ -24,12 +33,14 @@ _MAY_BE_OURS = re.compile(
     r"matri|eigen|a basis|echelon|rref|row.reduc|determinant|\bdet\b|gauss|parametric|\[\[|\[[^\]]*;|\]\s*\[|"
     r"\blim(?:\b|_|it\b)|[∫∑Σ∂]|\\(?:int|sum|partial|d?dot)|integra[lt]|deriv|differentia[lt]|taylor|maclaurin|"
     r"\bsum (?:from|of .* from|[a-z] ?=)|sum_|\bint_|\b[a-z]['′″]+(?![a-z])|\bd[²^2]*[a-z]?(?:/|\}\{)d[a-z]|\bdy\b|"
-    r"\b[uf]_\{?[xyt]|\b[dn]fa\b|automat(?:on|a)\b|regular (?:expression|language)|regex",
+    r"\b[uf]_\{?[xyt]|\b[dn]fa\b|automat(?:on|a)\b|regular (?:expression|language)|regex|"
+    r"[-+−] ?\d*(?:z|x_?\{?[3₃]\}?) ?[-+−=]",
     re.I,
 )
 _NOTATION = re.compile(
     r"\blim(?:\b|_)|\\sum|[∑Σδ]|\bsum(?:_| from)|[\]}]\s*(?:~|→|->|\\sim|\\to)|R_?\{?\d\}? ?(?:[-+<=→↔]|\\)"
 )
+_MATRIX = re.compile(r"\[ ?\[|\[[^\[\]]{1,200};|matrix\}|\{array\}")
 _MAX_QUESTION = 2_000
 
 
@@ -60,6 +71,15 @@ def rule_on(question: Question, lines: Sequence[str]) -> Outcome | None:
     from whywrong.subjects.judging import ruling
 
     return ruling(problem, lines)
+
+
+def without_row_operations(lines: Sequence[str]) -> Sequence[str]:
+    """Beside a matrix, `R2 - 2R1` is a note on what was done, and no result."""
+    if not any(map(_MATRIX.search, lines)):
+        return lines
+    from whywrong.subjects.reduction import without_operations
+
+    return list(map(without_operations, lines))
 
 
 def judge_lines(question: Question, lines: Sequence[str]) -> Mapping[int, Judgement]:

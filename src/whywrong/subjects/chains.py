@@ -307,8 +307,9 @@ def characteristic_of(left: Node, right: Node, unknown: str) -> fmpq_poly | None
 
 def judge_chains(page: Page, givens: Givens) -> Iterator[tuple[int, Judgement]]:
     reader = _Reader(givens)
-    for index, chain in enumerate(page.chains):
-        if not index and givens.subject and page.lines[chain.steps[0]].text.lstrip("$& ").startswith("="):
+    opened = next((c for c in page.chains if page.lines[c.steps[0]].text.lstrip("$& ").startswith("=")), None)
+    for chain in page.chains:
+        if givens.subject and chain is opened:
             chain = chain.following(givens.subject)
         try:
             yield from reader.judged(chain)

@@ -108,8 +108,8 @@ def page_of(lines: tuple[str, ...], setting: Setting, also: frozenset[Choice] = 
         start = 0
         for piece in reading.pieces:
             found = list(_chains(piece, tidied(piece.tree, setting.functions), text, start, step, checking))
-            if piece.opens_with in ("=", "≈") and chains:
-                chains.append(_continued(chains.pop(_carried_on(chains)), found.pop(0), piece.opens_with == "="))
+            if piece.opens_with in ("=", "≈") and (carried := _carried_on(chains, found[0])) is not None:
+                chains.append(_continued(chains.pop(carried), found.pop(0), piece.opens_with == "="))
             chains += found
             start = start if bare(piece.tree).op == "sym" else piece.end
     return Page(tuple(laid), tuple(chains), frozenset(choices))
@@ -141,13 +141,23 @@ def _members(tree: Node) -> list[Node]:
     return [part for member in tree.args for part in _members(member)] if tree.op in ("list", "and", "or") else [tree]
 
 
-def _carried_on(chains: list[Chain]) -> int:
-    """Which chain a line that opens with `=` continues: the last, unless that is a remark such as "still 0/0"."""
-    if not chains[-1].in_prose:
-        return -1
-    remark = len(chains[-1].sides) == 1 or (chains[-1].label and len(chains[-1].sides) == 2)
-    plain = [index for index, chain in enumerate(chains) if len(chain.sides) > 1 and not chain.in_prose]
-    return plain[-1] if remark and plain and chains[plain[-1]].last.holds & CALCULUS else -1
+def _carried_on(chains: list[Chain], more: Chain) -> int | None:
+    """Which chain a line that opens with `=` continues; None where it carries on from the question.
+
+    It is the last, unless that is a remark such as "still 0/0", or a substitution such as u = x².
+    """
+    if not chains:
+        return None
+    last = chains[-1]
+    defines = bool(last.label) and len(last.sides) == 2
+    remark = last.in_prose and (len(last.sides) == 1 or defines)
+    resumes = (remark or defines) and bool(more.sides[0].holds & CALCULUS) and not last.last.holds & CALCULUS
+    if remark or resumes:
+        plain = [index for index, chain in enumerate(chains) if len(chain.sides) > 1 and not chain.in_prose]
+        unfinished = [index for index in plain if chains[index].last.holds & CALCULUS]
+        if unfinished and (resumes or unfinished[-1] == plain[-1]):
+            return unfinished[-1]
+    return None if resumes else -1
 
 
 def _continued(chain: Chain, more: Chain, exact: bool) -> Chain:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from unicodedata import digit
 
 from whywrong.maths.comparing import worked
 from whywrong.maths.limits import MathsError, OutOfWork, Undecided, budget
@@ -21,6 +22,7 @@ from whywrong.subjects.notation import FUNCTIONS, derivative_named, reading_of
 from whywrong.subjects.outcomes import Check
 from whywrong.subjects.pages import Chain, Page, Setting, Test, page_of
 from whywrong.subjects.running import WORK, check_of, guarded
+from whywrong.subjects.spaces import rank
 from whywrong.subjects.specifications import on_matrix, setting_for
 
 
@@ -70,6 +72,9 @@ _ASKS_FOR_CALCULUS = re.compile(
 _BARE_SIGMA = re.compile(r"(?:[∑Σ]|\\sum)(?![\w\\]|\s*(?:\(?[a-z] ?=|from))")
 _ONE_THING_OF_ANOTHER = re.compile(
     r"(?:determinant|rank|eigen\w+|space|inverse) of \$?(?:(?:the|its) (?:inv|red|row|rref)|[A-Z]\^)"
+)
+_UP_TO_A_POWER = re.compile(
+    r"(?:up to|as far as)(?: and including)?(?: the)?(?: terms? in)? \$?[a-z](?:\^\{?(\d+)\}?|([²³⁴⁵⁶]))\$?(?: term)?"
 )
 _ORDINALS = {"first": 1, "second": 2, "third": 3}
 
@@ -158,6 +163,15 @@ def _linear_algebra(text: str, key: str) -> Problem | None:
         checks = tuple(on_matrix(test, matrix) for test in _matrix_tests(page, matrix))
         problem = replace(problem, checks=checks or problem.checks)
     return problem
+
+
+def _dependent_system(text: str, key: str) -> Problem | None:
+    """A system with a free unknown, whose solutions may be written in many ways. Any other is school work."""
+    problem = _linear_algebra(text, key) if re.search(r"solve|solution", text, re.I) else None
+    if problem is None or problem.matrix is None:
+        return None
+    rows = matrices.numeric_rows(problem.matrix)
+    return problem if len(rows) > 1 and rank(rows) < len(rows[0]) - 1 else None
 
 
 def _like_the_key(text: str, key: str) -> tuple[Check, ...]:
@@ -278,6 +292,7 @@ def _subject_of(page: Page) -> Chain | None:
 
 
 def _calculus(text: str) -> Problem | None:
+    text = _UP_TO_A_POWER.sub(lambda power: f"to degree {power[1] or digit(power[2])}", text)
     bounded, unbounded = _BARE_SIGMA.subn(r"\\sum_{n=2}^{∞}", text)  # Where a series starts can't affect convergence.
     page = page_of(_lines(bounded), Setting())
     chain = _subject_of(page)
@@ -356,7 +371,7 @@ def problem_in(text: str, key: str) -> Problem | None:
         if _AUTOMATA.search(text):
             return _automata(text, key)
         problem = _linear_algebra(text, key) if _LINEAR.search(text) else None
-        problem = problem or _differential(text, key) or _calculus(text)
+        problem = problem or _differential(text, key) or _calculus(text) or _dependent_system(text, key)
         key_lines = key.splitlines()
         if problem and key_lines and any(check(key_lines).met is False for check in problem.checks):
             return replace(problem, checks=_like_the_key(text, key))  # The teacher's key outranks our reading.

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import permutations
+from unicodedata import digit
 
 from whywrong.maths.limits import MathsError
 from whywrong.maths.rounding import decimals
@@ -92,9 +93,17 @@ def stages(page: Page) -> list[Stage]:
     return found
 
 
+def without_operations(text: str) -> str:
+    return _OPERATION.sub(" ", _with_plain_rows(text))
+
+
+def _with_plain_rows(text: str) -> str:
+    return _ROW_NAME.sub(lambda match: f"R{digit(match[1] or match[2])}", text)
+
+
 def _operations(text: str) -> tuple[list[Operation], str]:
     """The row operations in a text, and what is left of it."""
-    text = _ROW_NAME.sub(lambda match: f"R{int((match[1] or match[2]).translate(_DIGITS))}", text)
+    text = _with_plain_rows(text)
     found = []
     for match in _OPERATION.finditer(text):
         if one := match["a"] or match["c"]:
@@ -107,9 +116,6 @@ def _operations(text: str) -> tuple[list[Operation], str]:
             return [], text  # A row that is only mentioned: the operation is in words.
         found.append(Operation(written, target, maths_in(re.sub(r"R(\d)", r"(R_{\1})", written), Setting())))
     return found, _OPERATION.sub("", text)
-
-
-_DIGITS = str.maketrans("₁₂₃₄₅₆₇₈₉", "123456789")
 
 
 def _applied(operations: tuple[Operation, ...], rows: Rows, at_once: bool) -> Rows:

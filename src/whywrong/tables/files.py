@@ -28,15 +28,20 @@ def read_grids(path: Path) -> list[Grid]:
     return grids
 
 
+def decoded(data: bytes) -> str | None:
+    """The text in a file's bytes, or None where they are not text."""
+    # Maths looks like noise to the detector: left to judge, it refuses x² and ÷, and ranks cp1252 above UTF-8 for −.
+    readings = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
+    best = min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset, default=None)
+    return None if best is None or _BINARY.match(text := str(best)) else text
+
+
 def _parse(path: Path, data: bytes) -> list[Grid]:
     if data.startswith(_ZIP_OR_OLD_EXCEL) or path.suffix.lower() == ".xlsx":
         from whywrong.tables.workbook import read_workbook
 
         return read_workbook(str(path), data)
-    # Maths looks like noise to the detector: left to judge, it refuses x² and ÷, and ranks cp1252 above UTF-8 for −.
-    readings = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
-    decoded = min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset, default=None)
-    if decoded is None or _BINARY.match(text := str(decoded)):
+    if (text := decoded(data)) is None:
         raise InputError(f"{path}: this is neither a workbook nor text. Save it as XLSX or as CSV UTF-8.")
     if path.suffix.lower() in (".jsonl", ".ndjson", ".json") or _JSON_OPENING.match(text):
         return [read_json_lines(str(path), text)]
