@@ -7,6 +7,8 @@ from whywrong.questions import read_task
 from whywrong.records import Question
 
 TABLE = r"\begin{tabular}{|c|c|c|} \hline \(x\) & 0 & %s \\ \hline \(y\) & & %s \\ \hline \end{tabular}"
+MACHINE = "A function machine multiplies by 3 and then adds 4. "
+FREQUENCIES = r"\begin{tabular}{cc} Pets & Frequency \\ 0 & 4 \\ 1 & 9 \\ 2 & 5 \\ Total & 18 \end{tabular} "
 
 # A question, its answer, and a wrong answer.
 CALCULATIONS = [
@@ -30,6 +32,14 @@ CALCULATIONS = [
     ("Round 4.56 m to the nearest 10 cm", "4.6 m", "0 m"),
     ("Round £4.56 to the nearest 10p", "£4.60", "£4.50"),
     ("Find the circumference of a circle of radius 4 cm, to the nearest mm", "25.1 cm", "25 cm"),
+    ("Find the smallest integer that satisfies 3 - 2x < 27", "-11", "-12"),
+    ("How many integers satisfy -2 < 2x ≤ 5?", "3", "7"),
+    (MACHINE + "The input is 6. Find the output.", "22", "30"),
+    (MACHINE + "What is the input if the output is 19?", "5", "61"),
+    ("Find the median of 1, 2, 3 with frequencies 8, 3, 2", "1", "2"),
+    ("Find the range of 1, 2, 3 with frequencies 0, 4, 1", "1", "2"),
+    ("The mean of 3, 8, 19 and another number is 12. Find the other number.", "18", "6"),
+    ("Reflect the point (3, 5) in the y-axis", "(-3, 5)", "(3, -5)"),
     # Identities
     ("3(x + 4) = 3x + □. What goes in the box?", "12", "4"),
     ("5(2x + 1) - 3(x - 2) ≡ Ax + B. Find the value of B", "11", "-1"),
@@ -93,6 +103,13 @@ CALCULATIONS = [
 ]
 
 WORD_PROBLEMS = [
+    "What goes into 20?",
+    "Find the missing number: 3, 6, 12",
+    "Find the largest even integer that satisfies 2x < 27",
+    MACHINE + "What is the output if 19 is the input?",
+    "A function machine squares, multiplies by 3 and then adds 4. The input is 6. Find the output.",
+    "A function machine multiplies by 0 and then adds 4. The output is 6. Find the input.",
+    "Find the interquartile range of 1, 2, 3, 4, 5, 6",
     "A rectangle has area 40 and width 5. Find its length.",
     "A rectangle has length 8 and width 5. Its area is doubled. What is it now?",
     "Find the area and the perimeter of a rectangle with length 8 and width 5",
@@ -100,7 +117,7 @@ WORD_PROBLEMS = [
     "A square has perimeter 36. Find its area.",
     "A triangle has sides 6 cm and 8 cm. Find the third side.",
     "Write as an inequality: x is greater than or equal to 9",
-    "Find the largest integer that satisfies -2 < x < 6",
+    "Find the largest integer that satisfies x > 6",
     "Find the radius of the circle x^2 + 2y^2 = 9",
     "Find the centre of the circle x^2 + xy + y^2 = 9",
     "Find the area of a rectangle with length 8 cm and width 5",
@@ -124,6 +141,14 @@ WORD_PROBLEMS = [
 
 # Words that we don't know, and a key that shows what they ask.
 STORIES = [
+    (FREQUENCIES + "What is the mode?", "1", "9", "mode-gives-frequency"),
+    ("I think of a number, double it and add 9 to get 35. What is it?", "13", "8.5", "inverse-function-order-kept"),
+    (
+        "A tin has 20 sweets, 7 of them mints. Find the probability of a mint.",
+        "7/20",
+        "7/13",
+        "probability-part-to-part",
+    ),
     ("Priya has to expand 4(x + 3). What should she get?", "4x + 12", "4x + 3", "expand-first-term-only"),
     ("A lawn is 9 m across and 7 m deep. What is its area?", "63 m^2", "32 m^2", "area-as-perimeter"),
     ("A taxi charges £3 plus £2 a mile. What do 9 miles cost?", "£21", "£45", "fixed-charge-added-to-rate"),

@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from whywrong.maths.statements import is_statement
-from whywrong.maths.tree import Node
+from whywrong.maths.tree import Node, walk
 from whywrong.misconceptions import Catalogue, Explanation, explain
+from whywrong.misconceptions.leads import leads
 from whywrong.misconceptions.sayings import weighed_by_words
 from whywrong.misconceptions.stopping import stops_early
 from whywrong.questions import Task
+from whywrong.questions.names import defined_name
 from whywrong.records import Diagnosis, Kind, Response, Source, Status, Verdict
 from whywrong.steps import Checked
 
@@ -19,6 +21,7 @@ _SAME_KIND = 0.35
 _EXPLAINED = 1.5
 _END_TO_END = 0.5
 """An explanation of the final answer counts for less than one of the very line that went wrong."""
+_FROM_A_LEAD = 0.5
 
 
 def explanations(
@@ -36,7 +39,14 @@ def explanations(
                 found[explanation.id] = replace(explanation, odds=explanation.odds * weight)
         if any(explanation.odds > _EXPLAINED for explanation in found.values()):
             break
+    if _hides_its_steps(task, checked):
+        # With no working to show where it fell, a slip can't be told from a method that we don't know.
+        found = {id: one.suggested() if one.kind is Kind.SLIP else one for id, one in found.items()}
     ruling = checked.ruling
+    unexplained = not listed and not any(explanation.kind is Kind.MISCONCEPTION for explanation in found.values())
+    went_wrong_at_once = ruling.verdict is Verdict.INCORRECT and not any(fault.step for fault in checked.faults)
+    if unexplained and went_wrong_at_once and checked.answer is not None and not ruling.right_value:
+        found |= {explanation.id: explanation for explanation in _from_leads(task, checked.answer, catalogue)}
     if not checked.faults and checked.answer is not None:
         shown_valid = checked.answer is checked.ending and checked.steps[-1].status is Status.VALID
         if early := stops_early(task, checked.answer, ruling.reason if ruling.right_value else None, shown_valid):
@@ -64,6 +74,24 @@ def _steps_to_explain(task: Task, checked: Checked) -> Iterator[tuple[Node, Node
         answer = answer.args[-1]
     if not fault or (fault.before, fault.after) != (asked, answer):
         yield asked, answer, _END_TO_END if fault else 1.0
+
+
+def _from_leads(task: Task, answer: Node, catalogue: Catalogue) -> list[Explanation]:
+    """The misconceptions that give the answer from the first lead that has any."""
+    for start, end, is_firm in leads(task, answer):
+        explained = explain(task, start, end, catalogue)
+        if found := [replace(one, odds=one.odds * _FROM_A_LEAD) for one in explained if one.kind is Kind.MISCONCEPTION]:
+            return found if is_firm else [one.suggested() for one in found]
+    return []
+
+
+def _hides_its_steps(task: Task, checked: Checked) -> bool:
+    """Whether all that we have is a final number, for a question that takes more than one operation."""
+    subject, answer = task.subject, checked.answer
+    if subject is None or answer is None or sum(map(len, checked.lines)) > 1:
+        return False
+    is_number_fact = subject.op != "call" and not subject.symbols and sum(not n.args for n in walk(subject)) <= 2
+    return not is_number_fact and not (answer.args[1] if defined_name(answer) else answer).symbols
 
 
 def ranked(found: list[Explanation]) -> list[Diagnosis]:

@@ -1,23 +1,23 @@
 """Why one line became another: the misconceptions and slips that reproduce it, weighed against coincidence."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from whywrong.maths.comparing import arbitrary_constant
 from whywrong.maths.limits import MathsError, OutOfWork, budget
 from whywrong.maths.statements import is_statement
 from whywrong.maths.tree import OPAQUE, Node, bare
-from whywrong.maths.writing import to_text
 from whywrong.misconceptions.catalogue import Catalogue
 from whywrong.misconceptions.coincidence import chance
 from whywrong.misconceptions.estimates import might_match
 from whywrong.misconceptions.evidence import evidence_for
+from whywrong.misconceptions.resemblance import is_written_as, resemblance
 from whywrong.misconceptions.search import ROUNDS, Outcome, Search
 from whywrong.misconceptions.signatures import Signature, tolerance_of
 from whywrong.misconceptions.slips import NAMES, find_slip
 from whywrong.questions import Task, written
-from whywrong.questions.quantities import defined, is_quantity
+from whywrong.questions.quantities import defined
 from whywrong.records import Kind, Source
 
 # Of wrong lines: the shares that come from one of our rules, from two of them, and from something else.
@@ -26,7 +26,6 @@ _NOT_A_SLIP = 0.5
 """Half of the near misses that no rule explains are the very slips that we look for."""
 _SLIP_BESIDE_RULE = 0.3
 """A rule's chance is shared among all that could apply to the line, so a slip that rivals one is scaled to match."""
-_WRITTEN_ALIKE = 4.0
 _SETTLED = 8.0
 """Odds at which a line is explained, so that later and less likely rounds need not be searched."""
 _BEYOND_DOUBT = 50.0
@@ -43,6 +42,10 @@ class Explanation:
     """How many times likelier it is than a coincidence. Independent evidence multiplies it."""
     evidence: str
     source: Source = Source.RULE
+
+    def suggested(self) -> "Explanation":
+        """With odds that are too low to be asserted without other evidence."""
+        return replace(self, odds=min(self.odds, 1.0))
 
 
 _search = lru_cache(maxsize=256)(Search)
@@ -80,28 +83,20 @@ class _Line:
         right = search.right
         self.only_form = right is not None and signature.matches(right) and signature.units == right.units
         """Whether its value is right, so that a rule must reproduce how it is written."""
-        has_letters = len(tree.symbols - {arbitrary_constant(tree)}) > is_statement(tree)
-        self.coincidence = _NO_RULE * chance(right, signature, has_letters)
+        self.has_letters = len(tree.symbols - {arbitrary_constant(tree)}) > is_statement(tree)
+        self.coincidence = _NO_RULE * chance(right, signature, self.has_letters)
         self.tolerance = tolerance_of(tree)
         self.might_be: Callable[[Node], bool] = (
             (lambda _: True) if search.integrated_by else might_match(signature, search.unknown, self.tolerance)
         )
 
     def weight_of(self, outcome: Outcome) -> float:
-        """Many rules can give the same value. One that gives the line as it is written is the likelier."""
-        alike = self.tree.size > 3 and _as_written(outcome.line) == _as_written(self.tree)
-        return outcome.weight * (_WRITTEN_ALIKE if alike else 1)
+        return outcome.weight * resemblance(outcome.line, self.tree)
 
     def is_reached_by(self, outcome: Outcome) -> bool:
         if not self.might_be(outcome.line) or not outcome.signature.matches(self.signature, self.tolerance):
             return False
-        return not self.only_form or _as_written(outcome.line) == _as_written(self.tree)
-
-
-def _as_written(line: Node) -> str:
-    while is_quantity(line) and line.text.startswith("as"):
-        line = line.args[0]
-    return to_text(line).replace(" ", "")
+        return not self.only_form or is_written_as(outcome.line, self.tree)
 
 
 def _explain(task: Task, before: Node, line: _Line) -> list[Explanation]:
@@ -112,7 +107,7 @@ def _explain(task: Task, before: Node, line: _Line) -> list[Explanation]:
     for steps in range(2 if small_step else ROUNDS + 1):
         weight += _gather(search.round(steps), line, best)
         odds = _ONE_RULE / max(weight, 2.0) / line.coincidence
-        if any(outcome.weight * odds > _SETTLED for outcome in best.values()):
+        if any(line.weight_of(outcome) * odds > _SETTLED for outcome in best.values()):
             break
     found = _explanations(best, odds, line)
     if line.only_form or any(explanation.odds > _BEYOND_DOUBT for explanation in found):
@@ -124,7 +119,9 @@ def _explain(task: Task, before: Node, line: _Line) -> list[Explanation]:
     if best or small_step or any(explanation.odds > 1 for explanation in found):
         return found
     weight = _gather(search.pairs, line, best)
-    return found + _explanations(best, _TWO_RULES / max(weight, 2.0) / line.coincidence, line)
+    pairs = _explanations(best, _TWO_RULES / max(weight, 2.0) / line.coincidence, line)
+    # Two rules can reach almost any number, so only a line of algebra is evidence enough for both.
+    return found + (pairs if line.has_letters else [pair.suggested() for pair in pairs])
 
 
 def _gather(outcomes: list[Outcome], line: _Line, best: dict[str, Outcome]) -> float:

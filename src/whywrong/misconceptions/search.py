@@ -15,10 +15,9 @@ from typing import TypeVar
 
 from whywrong.maths.limits import OutOfWork, budget
 from whywrong.maths.tree import Node
-from whywrong.maths.values import precision
 from whywrong.misconceptions.catalogue import Catalogue
 from whywrong.misconceptions.rulebook import Change, Rulebook
-from whywrong.misconceptions.signatures import Signature, signature
+from whywrong.misconceptions.signatures import Signature, bounded_signature
 
 _Item = TypeVar("_Item")
 
@@ -75,11 +74,7 @@ class Search:
         self._lock = threading.RLock()
 
     def signature(self, line: Node) -> Signature | None:
-        try:
-            with budget(_WORK // 8), precision(96):
-                return signature(line, self.unknown, self.integrated_by)
-        except OutOfWork:
-            return None
+        return bounded_signature(line, self.unknown, self.integrated_by)
 
     def lines(self, steps: int) -> list[Node]:
         """The lines that take this many right steps to reach."""

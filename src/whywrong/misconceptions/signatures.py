@@ -8,18 +8,19 @@ from flint import acb, fmpq
 
 from whywrong.maths.calculus import derivative
 from whywrong.maths.comparing import members, stated_values, worked
-from whywrong.maths.limits import MathsError, Undecided
+from whywrong.maths.limits import MathsError, OutOfWork, Undecided, budget
 from whywrong.maths.roots import roots
 from whywrong.maths.rounding import figures, places
 from whywrong.maths.solutions import solutions
 from whywrong.maths.statements import as_statement, holds, is_statement, relations
 from whywrong.maths.tree import IMAGINARY, PLUS_MINUS, STRUCTURE, UNIT, Node, unsigned, walk
 from whywrong.maths.units import dimension, without_units
-from whywrong.maths.values import Evaluator, Value, approximately
+from whywrong.maths.values import Evaluator, Value, approximately, precision
 from whywrong.questions.keys import number_in
 from whywrong.questions.quantities import defined
 
 _LARGEST = fmpq(10) ** 300
+_WORK = 7_500
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +87,16 @@ def signature(node: Node, unknown: str = "", integrated_by: str = "") -> Signatu
         return None
 
 
+@lru_cache(maxsize=2_048)
+def bounded_signature(node: Node, unknown: str = "", integrated_by: str = "") -> Signature | None:
+    """None too where working it out would take too long."""
+    try:
+        with budget(_WORK), precision(96):
+            return signature(node, unknown, integrated_by)
+    except OutOfWork:
+        return None
+
+
 def _value(node: Node) -> float:
     if node.text == "compound" and node.args[-1].op == "qty":  # 2 h 20 min is 140, in its last unit.
         node = number_in(node, node.args[-1].args[1])
@@ -119,7 +130,10 @@ def _of_statement(statement: Node, unknown: str) -> Signature:
     if not values:
         raise Undecided("it has no solutions to tell it from other lines by")
     if equations:
-        return Signature("value", tuple(sorted({round(_float(value), 12) for value in values})))
+        found_at = sorted({round(_float(value), 12) for value in values})
+        # A rearranged formula leaves out the negative square root.
+        is_formula = fixed and len(found_at) == 2 and found_at[0] == -found_at[1]
+        return Signature("value", tuple(found_at[1:] if is_formula else found_at))
     ends = sorted(values, key=_float)
     centres = [approximately(end) for end in ends]
     gaps = (

@@ -13,7 +13,6 @@ from whywrong.maths.tree import OPAQUE, STRUCTURE, Node, relation, sym, walk
 from whywrong.maths.units import without_units
 from whywrong.maths.values import evaluate
 from whywrong.questions.keys import written
-from whywrong.questions.names import defined_name
 from whywrong.questions.tasks import Goal, Task
 
 
@@ -57,7 +56,7 @@ def _is_key(task: Task, result: Node, key: Node) -> bool:
     pairs = [(result, key), (without_units(result), without_units(key))]
     if len(task.unknowns) == 1 and is_statement(result) and not is_statement(key):
         pairs.append((result, relation(sym(task.unknowns[0]), "=", key)))
-    if task.goal is Goal.VALUE and defined_name(key):
+    if task.goal is Goal.VALUE and key.op == "rel" and key.text in ("=", "≈") and key.args[0].symbols:
         pairs.append((without_units(result), without_units(key.args[1])))
     if task.asks_for(Shape.PERCENTAGE) and key.op != "percent" and not key.holds & STRUCTURE:
         pairs.append((result, Node("percent", (key,))))

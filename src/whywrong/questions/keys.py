@@ -39,6 +39,7 @@ from whywrong.questions.procedures.calculus import antiderivative
 from whywrong.questions.tasks import Task
 
 _TEN = number(10)
+_CURRENCIES = ("£", "$", "€")
 
 
 def written(task: Task, node: Node) -> Node:
@@ -60,7 +61,7 @@ def _value(task: Task, node: Node) -> Node:
     if node.holds & UNIT and (measured := dimension(node)):
         asked = [form.unit for form in task.forms if form.unit]
         units = [unit for unit in (*asked, *_units(node)) if dimension(unit) == measured]
-        return Node("qty", (_value(task, number_in(node, units[0])), units[0])) if units else node
+        return _amount(_value(task, number_in(node, units[0])), units[0]) if units else node
     if node.holds & UNIT and not any(part.op == "call" for part in walk(node)):
         degrees = [unit for unit in _units(node) if unit.text == "°"]
         if degrees and rational(node) is None:
@@ -81,6 +82,13 @@ def _value(task: Task, node: Node) -> Node:
             surd = _surd(plain)
             return (surd is plain and rationalised(plain)) or surd
     return _number(task, value)
+
+
+def _amount(size: Node, unit: Node) -> Node:
+    """Money has two decimal places or none."""
+    if unit.text in _CURRENCIES and size.op == "num" and size.value and decimal_places(size.value) == 1:
+        size = decimal(size.value, 2)
+    return Node("qty", (size, unit))
 
 
 def number_in(quantity: Node, unit: Node) -> Node:

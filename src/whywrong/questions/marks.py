@@ -15,6 +15,9 @@ _MARK = re.compile(
     rf"|[\[(](?P<codes>{_CODES})[\])])[\s.$]{{0,8}}$",
     re.IGNORECASE,
 )
+_IN_SQUARES = rf"\[{_NUMBER}(?: ?ft| marks?)?\]"
+_INNER_MARK = re.compile(rf"(?<=[^\s=])( {_IN_SQUARES})[;,.]? (?=.{{0,400}}{_IN_SQUARES}\W{{0,8}}$)", re.MULTILINE)
+"""A mark within a line that also ends in one, as where a whole solution is typed in one cell."""
 _TOTAL_WORDS = r"\b(?:total|worth|out of|full (?:score|marks?))"
 _NUMBERED = re.compile(r"[\s*#]{0,4}(?:(?:problem|question|q) ?\d{1,3}[.:]?|\d{1,3}[.:])?", re.IGNORECASE)
 _OPENING = rf"\A{_NUMBERED.pattern} ?\([^()\d\n]{{0,40}}"
@@ -33,7 +36,7 @@ class Mark:
 
 def marked_lines(solution: str) -> Iterator[tuple[str, Mark | None]]:
     """Each line without its marks, and the marks. A heading that gives the total is left out."""
-    for number, line in enumerate(solution.splitlines()):
+    for number, line in enumerate(_INNER_MARK.sub("\\1\n", solution).splitlines()):
         start = 0
         for match in _MARK.finditer(line):
             text = line[start : match.start()].rstrip()

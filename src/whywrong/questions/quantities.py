@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice
+from typing import TypeGuard
 
 from whywrong.maths.limits import Undecided
 from whywrong.maths.patterns import Rewrite, apply, read_rewrite
@@ -32,14 +33,20 @@ def reduced(items: list[Item]) -> list[Item]:
     return [item for item in items if item not in grammar().links]
 
 
-def guessed(items: list[Item]) -> Iterator[Node]:
+def guessed(items: list[Item], numbers: tuple[Node, ...]) -> Iterator[Node]:
     """The quantities that a story may be asking for. In a guess, Z stands for the list of all its numbers."""
-    numbers = Node("list", tuple(item for item in items if isinstance(item, Node) and item.op == "num"))
     amounts = sum(isinstance(item, Node) and not item.symbols and not is_unit(item) for item in items)
     # A guess that leaves several of the story's numbers unused could give the key only by luck.
     guesses = [guess for guess in fitting("guesses", items) if not 0 < guess.pieces < amounts - _SPARE_AMOUNTS]
-    for _, result in islice(_meanings(guesses, items, Z=numbers), _MAX_GUESSES):
-        yield result
+    apart = [part for item in items for part in (item.args if _is_pair(item) else (item,))]
+    for some in (items, apart) if len(apart) > len(items) else (items,):
+        for _, result in islice(_meanings(guesses, some, Z=Node("list", numbers)), _MAX_GUESSES):
+            yield result
+
+
+def _is_pair(item: Item) -> TypeGuard[Node]:
+    """Whether it is "A and B", which the reader takes as one piece of maths."""
+    return isinstance(item, Node) and item.op in ("list", "and") and len(item.args) == 2
 
 
 def _meanings(phrases: Sequence[Phrase], items: list[Item], **known: Node) -> Iterator[tuple[list[int], Node]]:

@@ -88,10 +88,16 @@ def _guesses(task: Task, instructions: Instructions) -> Iterator[Task]:
     beside_statements = [(node, *statements) for node in usable if node not in statements]
     gaps = [(node, sym(shape)) for node in statements for shape in sorted(node.symbols & SHAPES)]
     parts = dict.fromkeys((tuple(usable), *zip(usable), *beside_statements, tuple(statements), *gaps))
-    for some in chain(parts, zip(guessed(instructions.items))):
+    for some in chain(parts, zip(guessed(instructions.items, task.numbers))):
         guess = with_subject(task, list(some), instructions)
-        if guess and guess.subject and unsigned(guess.subject).op not in ("num", "qty", "sym"):
+        if guess and guess.subject and _is_worth_asking(unsigned(guess.subject)):
             yield guess
+
+
+def _is_worth_asking(subject: Node) -> bool:
+    """A lone number is not, nor the "integral from 0" of nothing, which any constant would seem to answer."""
+    integrates_a_number = subject.op == "integral" and not subject.args[0].symbols
+    return subject.op not in ("num", "qty", "sym") and not integrates_a_number
 
 
 def _amounts(node: Node) -> list[Node]:

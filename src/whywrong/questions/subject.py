@@ -73,7 +73,7 @@ def _with_subject(task: Task, parts: list[Node], instructions: Instructions) -> 
     if instructions.solve and not statements:
         if "roots" in task.words or "zeros" in task.words:
             return _to_solve(task, [relation(expression, "=", ZERO)], instructions.unknowns)
-        if expression.symbols:
+        if defined(expression).symbols:
             return None
     return _to_evaluate(task, expression, statements, instructions)
 
@@ -143,6 +143,8 @@ def _to_evaluate(task: Task, subject: Node, statements: list[Node], instructions
         if names.meaning(subject) == subject:
             return None
         subject = _with_definitions(subject, definitions)
+    elif not (task.forms or instructions.rounding) and _is_just_numbers(subject):
+        return None
     forms = [*task.forms, *_implied_forms(subject)]
     subject = _wrapped(subject, task)
     expected = defined(subject)
@@ -153,6 +155,11 @@ def _to_evaluate(task: Task, subject: Node, statements: list[Node], instructions
     also = _as_point(subject, expected)
     task = replace(task, names=names, forms=tuple(dict.fromkeys(forms)), also=also)
     return _rounded(replace(task, goal=Goal.VALUE, expected=expected), subject, instructions)
+
+
+def _is_just_numbers(subject: Node) -> bool:
+    """With nothing to do to them, what is asked must lie in words that we took for filler: "What goes into 20?"."""
+    return all(part.op in ("num", "neg", "list", "and") for part in walk(subject))
 
 
 def _rounded(task: Task, subject: Node, instructions: Instructions) -> Task | None:

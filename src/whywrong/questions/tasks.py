@@ -11,6 +11,8 @@ from whywrong.maths.rounding import rounded, to_figures
 from whywrong.maths.tree import Node, walk
 from whywrong.questions.names import Names
 
+_ORDERED = ("order", "ascending", "descending", "arrange", "sort", "sequence")
+
 
 class Goal(Enum):
     VALUE = auto()
@@ -79,6 +81,11 @@ class Task:
         return self.asks_for(Shape.PERCENTAGE) or (
             not self.understood and not self.words.isdisjoint(("percent", "percentage"))
         )
+
+    @property
+    def in_order(self) -> bool:
+        """Whether the answer is a list whose order matters."""
+        return self.answer is not None and self.answer.op == "list" and not self.words.isdisjoint(_ORDERED)
 
     @property
     def key_in_doubt(self) -> bool:

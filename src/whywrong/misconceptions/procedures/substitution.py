@@ -22,7 +22,8 @@ from whywrong.misconceptions.procedures.terms import coefficient, is_monomial, l
 from whywrong.questions.procedures import entries, exact, procedure, value
 
 SEALED = frozenset(
-    "withValues valueAt composite termOfRule firstTerms turningPoint discriminant centreOf radiusOf".split()
+    """withValues valueAt composite termOfRule firstTerms turningPoint discriminant centreOf radiusOf
+    machineInput machineOutput equationTimes""".split()
 )
 """Quantities whose formulas are used as they stand, so that no rule is tried inside them."""
 

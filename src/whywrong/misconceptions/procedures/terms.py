@@ -82,13 +82,22 @@ def indices_divided(first: Node, second: Node) -> Node | None:
 
 
 @procedure
-def other_strictness(inequality: Node) -> Node:
+def other_strictness(inequality: Node) -> Node | None:
+    if inequality.op != "rel":
+        return None
     return Node("rel", inequality.args, inequality.text.translate(_OTHER_STRICTNESS))
 
 
 @procedure
-def ends_alike(inequality: Node, end: Node) -> Node:
+def is_double(inequality: Node) -> bool:
+    return inequality.op == "rel" and len(inequality.args) == 3
+
+
+@procedure
+def ends_alike(inequality: Node, end: Node) -> Node | None:
     """A double inequality with the sign of its first or second end at both."""
+    if not is_double(inequality):
+        return None
     return Node("rel", inequality.args, " ".join([inequality.text.split()[end != ONE]] * 2))
 
 

@@ -1,11 +1,13 @@
 """Polynomials by their coefficients: identities, completed squares, inverse functions and surds."""
 
+from itertools import pairwise
+
 from flint import fmpq
 
 from whywrong.maths.calculus import derivative
 from whywrong.maths.limits import Undecided
 from whywrong.maths.matrices import with_matrices_done
-from whywrong.maths.polynomials import Ring, simplified, used
+from whywrong.maths.polynomials import Ring, factorised, simplified, used
 from whywrong.maths.solutions import solutions
 from whywrong.maths.statements import as_statement, holds
 from whywrong.maths.tree import (
@@ -17,12 +19,14 @@ from whywrong.maths.tree import (
     bare,
     call,
     div,
+    factors,
     joined,
     minus,
     mul,
     neg,
     number,
     power,
+    relation,
     substitute,
     sym,
     walk,
@@ -212,6 +216,37 @@ def whole_solutions(inequality: Node) -> Node | None:
     span = range(int(min(ends).floor()), int(max(ends).ceil()) + 1)
     found = [number(n) for n in span if holds(as_statement(inequality), {name: fmpq(n)})]
     return joined("list", found) if found else None
+
+
+@procedure
+def end_solution(inequality: Node, direction: Node) -> Node | None:
+    """The largest integer that fits, or the smallest where the direction is -1. None where they go on for ever."""
+    if inequality.op != "rel" or len(inequality.symbols) != 1:
+        return None
+    (name,) = inequality.symbols
+    step, statement = int(exact(direction)), as_statement(inequality)
+    ends = [step * exact(end) for a, b in pairwise(inequality.args) if (end := solved_for(minus(a, b), name))]
+    if len(ends) != len(inequality.args) - 1:
+        return None
+    nearest = step * int(max(ends).floor())
+    fits = [n for n in (nearest + step, nearest, nearest - step) if holds(statement, {name: fmpq(n)})]
+    return number(fits[0]) if fits and fits[0] != nearest + step else None
+
+
+@procedure
+def zero_factors(equation: Node) -> Node | None:
+    """The two factors of a quadratic that is equal to zero."""
+    if equation.op != "rel" or equation.text != "=" or equation.args[1] != ZERO:
+        return None
+    found = [bare(part) for part in factors(factorised(equation.args[0])) if part.symbols]
+    return Node("list", tuple(found)) if len(found) == 2 else None
+
+
+@procedure
+def value_of_letter(expression: Node, value: Node) -> Node | None:
+    """The definitions that give an expression's only letter this value."""
+    letters = sorted(expression.symbols)
+    return Node("list", (relation(sym(letters[0]), "=", value),)) if len(letters) == 1 else None
 
 
 @procedure

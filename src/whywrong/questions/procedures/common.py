@@ -210,10 +210,17 @@ def paired(first: Node, second: Node) -> Node | None:
 
 
 @procedure
-def alternate(members: Node, start: Node) -> Node | None:
-    """Every other entry: a column of a table that has two."""
-    values = entries(members)
-    return Node("list", tuple(values[int(exact(start).p) - 1 :: 2])) if len(values) > 3 else None
+def known_of(members: Node) -> Node | None:
+    """A list without its one unknown."""
+    known = [member for member in entries(members) if not member.symbols]
+    return Node("list", tuple(known)) if len(known) == len(entries(members)) - 1 else None
+
+
+@procedure
+def entry(members: Node, position: Node) -> Node | None:
+    """The first is at position 1."""
+    index = int(exact(position)) - 1
+    return entries(members)[index] if 0 <= index < len(entries(members)) else None
 
 
 @procedure

@@ -53,6 +53,8 @@ def straight_line(gradient: Node, intercept: Node) -> Node:
 @procedure
 def components(vector: Node) -> Node | None:
     """A point, a row or a column, as a point."""
+    if vector.op == "call" and vector.text == "binomial":  # LaTeX writes a column vector with \binom too.
+        return Node("tuple", vector.args)
     if vector.op == "matrix" and all(len(row.args) == 1 for row in vector.args):
         return Node("tuple", tuple(row.args[0] for row in vector.args))
     return vector if vector.op == "tuple" and not any(arg.holds & STRUCTURE for arg in vector.args) else None

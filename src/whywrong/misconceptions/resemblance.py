@@ -1,0 +1,56 @@
+"""Many rules can give one value. The way that a line is written shows which of them it could have come from."""
+
+from math import isclose
+
+from whywrong.maths.tree import ZERO, Node, bare, minus, walk
+from whywrong.maths.writing import to_text
+from whywrong.misconceptions.signatures import bounded_signature
+from whywrong.questions.names import defined_name
+from whywrong.questions.quantities import is_quantity
+
+_WRITTEN_ALIKE = 4.0
+_OTHER_SIDES = 0.02
+_MORE_TERMS = 0.01
+
+
+def is_written_as(outcome: Node, line: Node) -> bool:
+    return _text(outcome) == _text(line)
+
+
+def resemblance(outcome: Node, line: Node) -> float:
+    """How much likelier the student is to write this line after this outcome, than after any with its value."""
+    outcome = bare(outcome)
+    if line.size > 3 and is_written_as(outcome, line):
+        return _WRITTEN_ALIKE
+    if not line.symbols:
+        return 1.0
+    if _is_equation(line) and _is_equation(outcome) and not defined_name(line):
+        return 1.0 if _could_be_tidied_to(outcome, line) else _OTHER_SIDES
+    # Tidying a sum that has no brackets never gives it more terms.
+    is_flat = outcome.op == "add" and not any(part.op in ("paren", "div", "call") for part in walk(outcome))
+    return _MORE_TERMS if is_flat and line.op == "add" and len(line.args) > len(outcome.args) else 1.0
+
+
+def _text(line: Node) -> str:
+    while is_quantity(line) and line.text.startswith("as"):
+        line = line.args[0]
+    return to_text(line).replace(" ", "")
+
+
+def _is_equation(node: Node) -> bool:
+    return node.op == "rel" and node.text == "="
+
+
+def _could_be_tidied_to(outcome: Node, line: Node) -> bool:
+    """Whether they share a side, or the line has the outcome's terms collected."""
+    if any(_same_size(ours, theirs) for ours in outcome.args for theirs in line.args):
+        return True
+    is_collected = ZERO in line.args or all(side.op != "add" for side in line.args)
+    return is_collected and _same_size(minus(*outcome.args), minus(*line.args))
+
+
+def _same_size(first: Node, second: Node) -> bool:
+    a, b = bounded_signature(first), bounded_signature(second)
+    if a is None or b is None:
+        return False
+    return all(isclose(abs(x), abs(y)) for x, y in zip(a.numbers, b.numbers, strict=False))
