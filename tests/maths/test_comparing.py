@@ -46,9 +46,20 @@ EQUAL = [
     ("x + y = 5 and x - y = 1", "x = 3, y = 2"),
     ("x = 3, y = 2", "(3, 2)"),
     ("[[1, 2], [3, 4]] [[0, 1], [1, 0]]", "[[2, 1], [4, 3]]"),
+    ("x = ±3", "x₁ = 3, x₂ = -3"),
+    ("x ≠ 1", r"\mathbb{R} \setminus \{1\}"),
+    ("[x + y = 3, x - y = 1]", "x = 2, y = 1"),
+    (r"{1 \over 2}", "１／２"),
+    ("(1, 2)", r"\langle 1, 2 \rangle"),
+    ("₹500", "Rs. 500/-"),
+    ("1 keV", "1000 eV"),
     ("[[2, 1], [1, 1]]^-1", "[[1, -1], [-1, 2]]"),
 ]
 DIFFERENT = [
+    ("f(2x)", "2f(x)"),
+    ("f(x + y)", "f(x) + f(y)"),
+    ("floor(x/1000)", "floor(x/1001)"),
+    ("6", "6!"),
     ("x + 100", "abs(x + 100)"),
     ("x + y + 1000000", "|x + y + 1000000|"),
     ("e^x - 1000", "|e^x - 1000|"),
@@ -69,7 +80,7 @@ DIFFERENT = [
     ("1/(2x)", "1/2x"),
     ("(x+1)/2", "x+1/2"),
     ("5 m", "5 m²"),
-        ("13:00", "14:00"),
+    ("13:00", "14:00"),
     ("2:3", "3:2"),
     ("47 ÷ 5", "8 r 7"),
     ("5", "1/0"),
@@ -109,7 +120,12 @@ def test_a_difference_carries_a_counter_example():
 
 @pytest.mark.parametrize(
     ("key", "answer", "verdict"),
-    [("3", "three-ish", "unreadable"), ("3", "", "unreadable"), ("√x", "√(-x - 1)", "undecided"), ("1/0", "1/0", "undecided")],
+    [
+        ("3", "three-ish", "unreadable"),
+        ("3", "", "unreadable"),
+        ("√x", "√(-x - 1)", "undecided"),
+        ("1/0", "1/0", "undecided"),
+    ],
 )
 def test_not_knowing_is_its_own_verdict(key, answer, verdict):
     assert compare(key, answer).verdict == verdict

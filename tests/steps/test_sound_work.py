@@ -5,6 +5,10 @@ import pytest
 from whywrong import mark
 
 EQUATIONS = [
+    ("Solve 2x+5=17", "17-5=12, 12/2=6 so x is 6!!"),
+    ("Solve 2x+y=7 and x-y=2", "2x+y=7 ---(1) | x-y=2 ---(2) | 3x=9 | x=3 | y=1"),
+    ("Solve 0.4:x=1.2:2", r"\begin{aligned} 0.4: x & =1.2: 2 \\ 1.2 x & =0.8 \\ x & =\frac{2}{3} \end{aligned}"),
+    ("Solve -3x-5≤7", r"\begin{aligned} -3 x & \leqslant 12 \\ x & \geqslant -4 \end{aligned}"),
     ("Solve 3(x+4)=27", "3x+12=27 | 3x=15 | x=5"),
     ("Solve 3(x+4)=27", "x+4=9 | x=5 ✓"),
     ("Solve 3x+4=19", "3x+4=19 | -4   -4 | 3x=15 | ÷3  ÷3 | x=5"),
@@ -94,6 +98,11 @@ INEQUALITIES_AND_SYSTEMS = [
     ("Solve y = x² and y = x + 2", "x² - x - 2 = 0 | x = 2 or x = -1 | y = 4 or y = 1"),
 ]
 NUMBER = [
+    ("Work out 456 + 278", "456 | +278 | ---- | 734 | 11"),
+    ("Work out 96 ÷ 4", r"\begin{array}{r} 24 \\ 4 \longdiv{96} \\ 8 \\ \hline 16 \\ 16 \\ \hline 0 \end{array}"),
+    ("Work out 17 x 6", "its 102!"),
+    ("Round 3.456 to 1 dp", "3.456=3.5 (1dp)"),
+    ("Share £60 in the ratio 2:3", "60÷5=12 | £24:£36"),
     ("Work out 23 × 14", "23 x 10 = 230 | 23 x 4 = 92 | 230 + 92 = 322"),
     ("Work out 23 × 14", "23 | x14 | ---- | 92 | 230 | ---- | 322"),
     ("Work out 503 - 278", "  503 | - 278 | ----- |   225"),
@@ -193,8 +202,36 @@ def test_sound_work_is_correct_and_unflagged(question, working):
         ("x = 4", "x(x + 2) = 24 | x² + 2x - 24 = 0 | x = 4 or x = -6 | a length can't be negative so x = 4"),
         ("isosceles", "Isosceles."),
         ("3:2", "6 : 4 = 3 : 2"),
+        ("1:500000", "4cm:20km=4:2000000=1:500000"),
+        ("120", "240×（1－1/2）＝120（页） | 答：还剩120页。"),
+        ("20", "5×400000=2000000=20km"),
+        ("6.28", "S_{底}=314(cm²) | 314×20=6280(cm³)=6.28(L)"),
+        ("60", r"12 \times 5=60 c m^{2}"),
+        ("4", "100÷30=3(组)……10(人) | 3+1=4"),
+        ("680", "S.P. = 800 − 120 = Rs. 680/- | Ans: Rs. 680/-"),
+        ("3", r"\text{Time} = \frac{\text{Distance}}{\text{Speed}} = \frac{120}{40} = 3 \text{ hrs}"),
+        ("5", "x(x+3)=40 | x=5 or x=-8 (rejected)"),
+        ("4", "x²=16 | x=4 (can't be negative)"),
+        ("24", "96÷4=24 | 24×4=96 ✓"),
+        ("83", "38+45=83 | 83<100"),
+        ("72", "20+16=36 | =2×36=72"),
+        ("90π", "28.26×10=282.6"),
+        ("14", r"\begin{array}{ll} 3 \times 4+5 & 20-3 \times 2 \\ =12+5 & =20-6 \\ =17 & =14 \end{array}"),
     ],
 )
 def test_word_problems_are_marked_against_the_key(key, working):
     marking = mark("An invented story about 3 friends.", working.replace(" | ", "\n"), key=key)
+    assert (marking.verdict, marking.first_wrong_step) == ("correct", None), (marking.reason, marking.steps)
+
+
+@pytest.mark.parametrize(
+    ("question", "working", "key"),
+    [
+        ("A bus leaves at 10.40 and takes 35 minutes. When does it arrive?", "10.40+35=11.15", "11:15"),
+        ("3 pens cost 85p each. Find the change from £5.", "85x3=2.55 | 5-2.55=2.45", "£2.45"),
+        ("Put in order, smallest first: 0.6, 0.45, 0.123", "0.123, 0.45 and 0.6", "0.123, 0.45, 0.6"),
+    ],
+)
+def test_the_question_says_how_to_read_the_numbers(question, working, key):
+    marking = mark(question, working.replace(" | ", "\n"), key=key)
     assert (marking.verdict, marking.first_wrong_step) == ("correct", None), (marking.reason, marking.steps)

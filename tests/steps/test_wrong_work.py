@@ -14,6 +14,7 @@ def marked(question, working, **given):
     [
         ("Solve 3(x+4)=27", "3x+4=27 | 3x=23 | x=23/3", 1),
         ("Solve 3x+4=19", "3x=23 | x=7.67", 1),
+        ("Work out 85 x 3", "85x3=2.55", 1),
         ("Solve 3x+4=19", "3x=15 | x=15-3 | x=12", 2),
         ("Solve 3x+4=19", "3x=19-4=14 | x=14/3", 1),
         ("Solve 3x+4=19", "3x = 19 - 4 | = 14 | x = 14/3", 2),
@@ -178,3 +179,26 @@ def test_steps_point_into_the_working():
 def test_an_answer_given_apart_is_the_one_that_counts():
     assert mark("Solve 2x = 10", "x = 10 ÷ 2\nx = 5", answer="6").verdict == "incorrect"
     assert mark("Work out 6 × 7", "6 x 5 = 30", answer="42").first_wrong_step is None
+
+
+@pytest.mark.parametrize(
+    ("working", "line"),
+    [
+        ("x*y = x*z | y = z", 2),
+        ("x + y = 5 and x*y = 6 | y = 5 - x and x(5 - x) = 6 | x = 2 and y = 3", 3),
+        ("a = b | a² = a*b | (a - b)(a + b) = b(a - b) | a + b = b | 2b = b | 2 = 1", 4),
+        ("x/(x - 1) = 1/(x - 1) | x = 1 | no solutions", None),
+    ],
+)
+def test_an_argument_with_no_question_must_keep_its_solutions(working, line):
+    assert marked("", working).first_wrong_step == line
+
+
+def test_a_list_must_be_in_the_order_asked_for():
+    question = "Put in order, smallest first: 0.6, 0.45, 0.123"
+    assert marked(question, "0.6, 0.45, 0.123", key="0.123, 0.45, 0.6").verdict == "incorrect"
+
+
+@pytest.mark.parametrize(("working", "key"), [("40×3/5=24 | 40×2/5=16", "24"), ("4/2000=1/500", "1:500"), ("6!", "6")])
+def test_an_ending_that_may_mean_the_key_is_left_to_the_teacher(working, key):
+    assert marked("An invented story.", working, key=key).verdict == "unsure"

@@ -30,11 +30,20 @@ class Choice(StrEnum):
     LOOSE_SLASH = "a slash divides the whole of one sum by the whole of another"
     THOUSANDS = "the point and the comma have swapped roles"
     NOT_MIXED = "a number before a fraction multiplies it"
+    EXCLAIMS = "the exclamation mark is not a factorial"
     PATTERN = "the text is a rule's pattern"
 
 
 DOUBTFUL = frozenset(
-    {Choice.SLASH, Choice.REACH, Choice.COEFFICIENT, Choice.LOOSE_SLASH, Choice.THOUSANDS, Choice.NOT_MIXED}
+    {
+        Choice.SLASH,
+        Choice.REACH,
+        Choice.COEFFICIENT,
+        Choice.LOOSE_SLASH,
+        Choice.THOUSANDS,
+        Choice.NOT_MIXED,
+        Choice.EXCLAIMS,
+    }
 )
 """Readings that save a student from blame but never earn credit, since each is also a common mistake."""
 

@@ -7,12 +7,12 @@ from enum import StrEnum
 from flint import acb, fmpq
 
 from whywrong.maths.calculus import derivative, with_calculus_done
-from whywrong.maths.choices import DOUBTFUL
+from whywrong.maths.choices import DOUBTFUL, Choice
 from whywrong.maths.equality import counter_example
 from whywrong.maths.forms import Form, has_form
 from whywrong.maths.limits import MathsError, OutOfWork, Undecided, Undefined, Unreadable, budget, refuse_if_long
 from whywrong.maths.matrices import with_matrices_done
-from whywrong.maths.reading import alternatives, read, whole
+from whywrong.maths.reading import Reading, alternatives, read, whole
 from whywrong.maths.solutions import overlap
 from whywrong.maths.spelling import respelled
 from whywrong.maths.statements import (
@@ -32,6 +32,7 @@ from whywrong.maths.tree import (
     PLUS_MINUS,
     STRUCTURE,
     UNIT,
+    UNKNOWN_FUNCTION,
     ZERO,
     Node,
     add,
@@ -40,6 +41,7 @@ from whywrong.maths.tree import (
     decimal,
     minus,
     mul,
+    substitute,
     sym,
     unsigned,
     walk,
@@ -100,7 +102,7 @@ def _compare(key: str, answer: str, forms: tuple[Form, ...]) -> Comparison:
     key, answer = respelled(key), respelled(answer)
     usual = read(key), read(answer)
     found: Difference | MathsError | None = None
-    for taken in (frozenset(), *alternatives((usual[0].open | usual[1].open) - DOUBTFUL)):
+    for taken in (frozenset(), *alternatives(_open_choices(*usual))):
         try:
             # The key and the answer follow the same conventions, whichever those are.
             trees = [
@@ -123,6 +125,15 @@ def _compare(key: str, answer: str, forms: tuple[Form, ...]) -> Comparison:
     )
 
 
+def _open_choices(key: Reading, answer: Reading) -> frozenset[Choice]:
+    """The departures that can earn credit. Where both use a function, `f(2x)` is not `2f(x)`."""
+    choices = (key.open | answer.open) - DOUBTFUL
+    both_apply = Choice.PRODUCT in choices and all(
+        any(piece.tree.holds & UNKNOWN_FUNCTION for piece in side.pieces) for side in (key, answer)
+    )
+    return choices - {Choice.PRODUCT} if both_apply else choices
+
+
 def difference(key: Node, answer: Node) -> Difference | None:
     """How two trees differ in meaning, or None where they don't. Raises MathsError where we can't tell."""
     key, answer = worked(key), worked(answer)
@@ -132,7 +143,7 @@ def difference(key: Node, answer: Node) -> Difference | None:
         if not any(key.args[0] in walk(side.args[1]) for side in (key, answer)):
             return difference(key.args[1], answer.args[1])
     if is_statement(key) and is_statement(answer):
-        return _of_statements(as_statement(key), as_statement(answer))
+        return _of_statements(as_statement(_unnumbered(key, answer)), as_statement(_unnumbered(answer, key)))
     if is_statement(key) or is_statement(answer):
         return _of_statement_and_value(key, answer)
     if is_region(key) or is_region(answer):
@@ -231,6 +242,15 @@ def arbitrary_constant(node: Node) -> str | None:
     if last.op == "sym" and last.text[0] in "CcKk" and not any(last.text in term.symbols for term in node.args[:-1]):
         return last.text
     return None
+
+
+def _unnumbered(roots: Node, other: Node) -> Node:
+    """`x₁ = 2, x₂ = 3` as the values of x, where the other statement is about x."""
+    if len(other.symbols) != 1 or len(roots.symbols) < 2 or not all(map(subject, roots.args)):
+        return roots
+    (letter,) = other.symbols
+    numbered = {f"{letter}_{count + 1}" for count in range(len(roots.symbols))}
+    return substitute(roots, dict.fromkeys(numbered, sym(letter))) if roots.symbols == numbered else roots
 
 
 def _of_statements(key: Node, answer: Node) -> Difference | None:

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from flint import fmpz
 
+from whywrong.maths.equality import equal
 from whywrong.maths.limits import MathsError
 from whywrong.maths.polynomials import Ring, content, factored
 from whywrong.maths.rounding import figures, places
@@ -57,7 +58,8 @@ def has_form(answer: Node, form: Form) -> bool:
     if answer.op in ("list", "tuple", "set", "matrix", "or", "and", "interval"):
         return all(has_form(member, form) for member in answer.args)
     if form.shape is Shape.UNIT:
-        return unit_of(answer) in (None, form.unit)
+        unit = unit_of(answer)
+        return unit is None or (form.unit is not None and equal(unit, form.unit))
     if answer.op == "add" and answer.text == "compound":
         return all(has_form(part, form) for part in answer.args)
     amount = unsigned(answer)

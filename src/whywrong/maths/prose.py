@@ -1,6 +1,7 @@
 """What the words around maths do: operators in words, labels on numbers, bullets and notes beside a line."""
 
 import re
+from itertools import takewhile
 
 from whywrong.maths.choices import Choice, Chooser
 from whywrong.maths.numerals import spelled
@@ -40,6 +41,7 @@ _TAKES_AN_AMOUNT = frozenset(
     "percentage log logarithm sine cosine tangent derivative integral digit digits remainder power floor ceiling "
     "product difference lcm hcf gcd gcf fraction part halves quarters thirds".split()
 ).union(PART_WORDS)
+_PREPOSITIONS = frozenset({"into", "to", "by", "from", "with", "for", "at", "not", "becomes"})
 _MAX_LABEL = 8
 
 
@@ -70,6 +72,10 @@ def _as(token: Token, kind: str, text: str | None = None) -> Token:
     return Token(kind, token.text if text is None else text, token.start, token.end, token.gap)
 
 
+def _as_one(run: list[Token]) -> Token:
+    return Token("words", " ".join(token.text for token in run), run[0].start, run[-1].end, run[0].gap)
+
+
 def _resolved(before: list[Token], run: list[Token], after: list[Token], chooser: Chooser) -> list[Token]:
     """What one run of words stands for, given its neighbours."""
     words = tuple(token.text for token in run)
@@ -93,9 +99,12 @@ def _resolved(before: list[Token], run: list[Token], after: list[Token], chooser
             return [*(_as(token, "label") for token in run[:labels]), _as(run[labels], *operator[1])]
     # A sign that has a space before it and none after belongs to the next number: "and got -5".
     signs_next = following in ("-", "+", "±") and after[0].gap > 0 and len(after) > 1 and not after[1].gap
-    operator_next = following in OPERATORS and not (signs_next and (not after_operand or not _is_label(words)))
-    if after_operand and (operator_next or following == ")") and _is_label(words, before):
+    signs_next = signs_next and (not after_operand or not _is_label(words) or words[-1] in _PREPOSITIONS)
+    operator_next = following in OPERATORS and not signs_next
+    if after_operand and (operator_next or following in (")", "rem")) and _is_label(words, before):
         return [_as(token, "label") for token in run]
+    if (previous == "{" and (operator_next or following == "}")) or (previous in OPERATORS and following == "}"):
+        return [_as_one(run)]  # The top or bottom of a fraction in words.
     result = list(run)
     if (operator_next and words[-1] not in CONNECTIVES - {"answer"}) or (
         following in _OPERAND_STARTS and _governs(words)
@@ -103,7 +112,7 @@ def _resolved(before: list[Token], run: list[Token], after: list[Token], chooser
         result.append(_as(run[-1], "words" if operator_next else "governed"))
     if previous in OPERATORS or (previous == "(" and following == ")" and not before[-1].gap and len(before) > 1):
         if (len(result) > len(run) and CONNECTIVES.isdisjoint(words) and operator_next) or following == ")":
-            return [Token("words", " ".join(words), run[0].start, run[-1].end, run[0].gap)]
+            return [_as_one(run)]
         result.insert(0, _as(run[0], "words"))
     elif after_operand and words[0] in _ARITHMETIC_WORDS - {"times"}:
         result.insert(0, _as(run[0], "governed"))
@@ -196,14 +205,25 @@ def _with_compounds_joined(tokens: list[Token]) -> list[Token]:
                 continue
             if token.kind == "-" and not token.gap and not following.gap and previous in ("word", "num", "unit"):
                 continue
-            if token.kind == "(" and previous in ("num", "unit", "word") and token.gap:
-                stop = next((i for i in range(position, len(tokens)) if tokens[i].kind != "word"), 0)
-                if tokens[stop].kind == ")":
-                    result += tokens[position:stop]
-                    position = stop + 1
-                    continue
+            if token.kind == "(" and (label := _bracketed_label(result, tokens[position - 1 : position + 20])):
+                result += [part for part in label if part.kind == "word"]
+                position += len(label) + 1
+                continue
         result.append(token)
     return result
+
+
+def _bracketed_label(before: list[Token], rest: list[Token]) -> list[Token]:
+    """The words in "12 (apples)" or "= 12(apples)", but not in "2(length) + 2(width)", where they are a quantity."""
+    label = list(takewhile(lambda token: token.kind in ("word", "/"), rest[1:]))
+    recent = [token.kind for token in before[-3:] if token.kind != "-" or token is before[-1]][-2:]
+    closing, following, *_ = [*(token.kind for token in rest[len(label) + 1 :]), "break", "break"]
+    if closing != ")" or not recent:
+        return []
+    spaced = rest[0].gap > 0 and recent[-1] in ("num", "unit", "word")
+    ends_result = recent == ["rel", "num"] and (following == "rel" or following not in OPERATORS)
+    never_a_quantity = recent[-1] in OPERAND_ENDS and not label[0].text.isascii()
+    return label if spaced or ends_result or never_a_quantity else []
 
 
 def _with_spelled_numbers(tokens: list[Token]) -> list[Token]:

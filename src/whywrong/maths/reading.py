@@ -6,11 +6,12 @@ from functools import lru_cache
 from itertools import combinations
 
 from whywrong.maths.choices import DOUBTFUL, Choice, Chooser
+from whywrong.maths.lexer import tokenize
 from whywrong.maths.limits import Unreadable, refuse_if_long, spend
 from whywrong.maths.numerals import value_of
 from whywrong.maths.parser import parse
 from whywrong.maths.prose import resolve_words
-from whywrong.maths.tokens import OPERAND_ENDS, Token, tokenize
+from whywrong.maths.tokens import OPERAND_ENDS, Token
 from whywrong.maths.tree import OPAQUE, Node, decimal
 
 _MAX_READINGS = 16
@@ -131,7 +132,9 @@ def _runs(tokens: list[Token], chooser: Chooser) -> Iterator[tuple[list[str], li
         kind = token.kind
         if kind in _OPENS or kind in _CLOSES:
             depth += 1 if kind in _OPENS else -1
-        elif kind in ("word", "break") or (kind in _SOMETIMES_BREAKS and depth <= 0 and _breaks(run, tokens, position)):
+        elif kind in ("word", "break") or (
+            kind in _SOMETIMES_BREAKS and depth <= 0 and _breaks(run, tokens, position, chooser)
+        ):
             if run:
                 yield words, run
                 words, run, depth = [], [], 0
@@ -171,15 +174,18 @@ def _starts_equation(run: list[Token], rest: list[Token], chooser: Chooser) -> b
 _SOMETIMES_BREAKS = frozenset({":", "arrow", "!"})
 
 
-def _breaks(run: list[Token], tokens: list[Token], position: int) -> bool:
+def _breaks(run: list[Token], tokens: list[Token], position: int, chooser: Chooser) -> bool:
     """Whether a colon, arrow or exclamation mark is punctuation."""
     kind = tokens[position].kind
     if kind == "arrow" or not run:
         return True
     rest = [token.kind for token in tokens[position + 1 : position + 40]]
     if kind == "!":
-        exclaims = len(run) > 1 and run[-2].kind == "rel" and rest[:1] in ([], ["word"], ["!"])
-        return exclaims and not any(token.kind == "!" for token in run)
+        if rest[:1] not in ([], ["word"], ["!"], ["break"]) or any(token.kind == "!" for token in run):
+            return False
+        ends_sentence = position > 1 and tokens[position - 2].kind == "word"
+        cheers = ends_sentence and (rest[:1] == ["!"] or len(run[-1].text) > 1)
+        return cheers or (len(run) > 1 and run[-2].kind == "rel") or (len(run) == 1 and chooser.takes(Choice.EXCLAIMS))
     if not rest or rest[0] in ("word", "break") or tokens[position + 1].gap > 1:
         return True
     rest = rest[: next((i for i, kind in enumerate(rest) if kind in ("word", "break")), len(rest))]

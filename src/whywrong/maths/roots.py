@@ -190,9 +190,9 @@ def edges(tree: Node, poles: bool = True) -> Iterator[Node]:
         elif node.op == "call":
             if node.text in _BREAKS_AT_ZERO:
                 yield node.args[0]
-            elif node.text in ("min", "max"):
+            if node.text in ("min", "max"):
                 yield from (minus(a, b) for a, b in pairwise(node.args))
-            elif node.text.rstrip("°") in ("asin", "acos", "acosh", "atanh"):
+            elif node.text.rstrip("°") in ("asin", "acos", "acosh", "atanh", "floor", "ceil"):
                 yield from (minus(node.args[0], ONE), add(node.args[0], ONE))
 
 

@@ -5,8 +5,10 @@ from collections.abc import Collection
 from flint import arb, fmpq
 
 from whywrong.maths.limits import MathsError
-from whywrong.maths.tree import Node, decimal_places, unsigned, walk
+from whywrong.maths.tree import Node, decimal, decimal_places, unsigned, walk
 from whywrong.maths.values import Evaluator, Point, Value, approximately, precision, rational
+
+_SCHOOL_PIS = [decimal(fmpq(pi)) for pi in ("314/100", "3142/1000", "22/7")]
 
 
 def rounded(value: fmpq, step: fmpq) -> fmpq:
@@ -45,6 +47,23 @@ def is_rounding(written: Node, value: Value, cut_off: bool = True) -> bool:
         return False
     true, step = approximately(value), fmpq(1, 10 ** places(number))
     return rounded(true, step) == shown or (cut_off and true * shown > 0 and 0 <= abs(true) - abs(shown) < step)
+
+
+def uses_school_pi(exact: Node, worked_out: Node) -> bool:
+    """Whether a calculation with π comes to the number shown, with 3.14, 3.142 or 22/7 in its place."""
+    shown = rational(worked_out)
+    if shown is None or not any(part.text == "π" for part in walk(exact)):
+        return False
+    digits = places(unsigned(worked_out))
+    slack = fmpq(1, 2 * 10**digits) if digits else 0
+    values = (rational(_with_pi_as(exact, pi)) for pi in _SCHOOL_PIS)
+    return any(value is not None and abs(value - shown) <= slack for value in values)
+
+
+def _with_pi_as(node: Node, pi: Node) -> Node:
+    if node.text == "π":
+        return pi
+    return node.with_args([_with_pi_as(arg, pi) for arg in node.args]) if node.args else node
 
 
 def is_inexact(node: Node) -> bool:

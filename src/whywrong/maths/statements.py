@@ -169,6 +169,11 @@ def subject(statement: Node) -> str | None:
     return None
 
 
+def gives_values(statement: Node) -> bool:
+    """Whether each part of it says that a letter is a number."""
+    return all(subject(rel) and len(rel.symbols) == 1 for rel in relations(statement))
+
+
 def given_values(statement: Node) -> list[Node]:
     """The values in a statement that has a `subject`."""
     name = subject(statement)

@@ -37,17 +37,19 @@ def _each(spellings: str, kind: str, text: str = "") -> dict[str, tuple[str, str
 
 SYMBOLS: dict[str, tuple[str, str]] = {
     **{sign: (sign, sign) for sign in "+/^_()[]{},:;!'|&⌊⌋⌈⌉"},
-    **_each("＋", "+"),
-    **_each("- − – — ‐ ‑ ﹣ －", "-"),
+    **_each("- − – — ‐ ‑ ﹣", "-"),
     **_each(r"± +/- +- \pm", "±"),
     **_each(r"∓ \mp", "∓"),
     **_each(r"* × · ⋅ ∙ ∗ ✕ ✖ \times \cdot \ast", "×"),
     **_each(r"÷ ➗ \div", "÷"),
     **_each("⁄ ∕", "/"),
     **_each("** ˆ", "^"),
-    **_each("（", "("),
-    **_each("）", ")"),
     **_each("，", ","),
+    **_each(r"∶ \colon", ":"),
+    **_each(r"⟨ \langle", "("),
+    **_each(r"⟩ \rangle", ")"),
+    **_each(r"\over", "over"),
+    **_each(r"∖ \setminus \backslash", "without"),
     **_each(r"\lbrack", "["),
     **_each(r"\rbrack", "]"),
     **_each(r"\{ \lbrace", "set{"),
@@ -59,7 +61,7 @@ SYMBOLS: dict[str, tuple[str, str]] = {
     **_each(r"° º ˚ \degree", "unit", "°"),
     **_each("℃", "unit", "°C"),
     **_each("¢", "unit", "¢"),
-    **_each(r"= == ＝ ≡ \equiv :=", "rel", "="),
+    **_each(r"= == ≡ \equiv :=", "rel", "="),
     **_each(r"≈ ≃ ≅ ≒ ≐ ~= \approx \simeq \doteq \fallingdotseq", "rel", "≈"),
     **_each(r"≠ != =/= <> \ne \neq", "rel", "≠"),
     **_each(r"< \lt", "rel", "<"),
@@ -85,15 +87,18 @@ SYMBOLS: dict[str, tuple[str, str]] = {
     **_each(r"∏ \prod", "prod"),
     **_each(r"∫ \int", "integral"),
     **_each(r"\lim", "lim"),
-    **_each(r"… ⋯ \dots \ldots \cdots", "dots", "…"),
     **_each(r"□ ☐ ▢ ◻ ⬜ ■ ★ ☆ \square \Box \blacksquare \bigstar \star", "sym", BOX),
     **_each(r"△ ▲ \triangle \bigtriangleup", "sym", "△"),
     **_each(r"○ ◯ ● \bigcirc", "sym", "○"),
     **_each(r"◇ ◆ \diamond \Diamond", "sym", "◇"),
     **_each(r"→ -> --> ⟶ \to \rightarrow \longrightarrow", "arrow", "→"),
     **_each(r"⇒ => ==> ⟹ ⇔ <=> ⟺ \Rightarrow \Longrightarrow \implies \iff \Leftrightarrow", "break", "⇒"),
-    **_each(r"∴ \therefore", "word", "so"),
-    **_each(r"∵ \because", "word", "because"),
+    **_each(r"∴ \therefore 所以 答 解 得 即", "word", "so"),
+    **_each(r"∵ \because 因为", "word", "because"),
+    **_each("设", "word", "let"),
+    **_each("或", "word", "or"),
+    **_each("舍去", "word", "rejected"),
+    **_each("检验 验算", "word", "check"),
     **_each(r"✓ ✔ ☑ ✅ \checkmark", "break", "✓"),
     **_each("✗ ✘ ❌", "break", "✗"),
     **_each('. 。 " “ ” ‘ ` • // # \\# ← <-- 、', "break", "."),
@@ -123,6 +128,8 @@ TEXT_COMMANDS = frozenset({"text", "textrm", "textbf", "textit", "mbox", "textno
 STYLE_COMMANDS = frozenset({"mathbf", "boldsymbol", "mathit", "mathsf", "bm", "boxed", "fbox", "underline", "vec"})
 MATRICES = frozenset({"matrix", "pmatrix", "bmatrix", "Bmatrix", "vmatrix", "smallmatrix"})
 
+HALF_WIDTH = {code: code - 0xFEE0 for code in range(ord("！"), ord("～")) if chr(code) != "，"}
+"""The full-width forms of East Asian keyboards. Their comma stays apart, since it is never a decimal point."""
 SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿˣʸᵃᵇᵏᵐᵗᵀ", "0123456789+-()nxyabkmtT", strict=True))
 SUBSCRIPTS = dict(zip("₀₁₂₃₄₅₆₇₈₉₊₋ₙₓₐₖ", "0123456789+-nxak", strict=True))
 VULGAR_FRACTIONS = "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅐⅛⅜⅝⅞⅑⅒"

@@ -35,6 +35,7 @@ _ATOM = 14
 _BETWEEN = {"list": ", ", "or": " or ", "and": " and ", "ratio": " : ", "rem": " r ", "in": " ∈ "}
 _BETWEEN |= {"union": " ∪ ", "intersect": " ∩ "}
 _SIGNS = {"neg": "-", "sub": "-", "pm": "±", "mp": "∓", "not": "not "}
+_LIKE_A_WORD = re.compile(r"[a-z]{5}")
 _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 
@@ -154,6 +155,8 @@ class _Plain:
             return f"{left} × {right}"
         if first.op == "div":
             left = self.write(first, 11)
+        if leftmost.op == "sym" and _LIKE_A_WORD.search(left[-4:] + right[:4]):
+            return f"{left} × {right}"
         return left + (" " if leftmost.op == "call" and left[-1].isalpha() else "") + right
 
     def divisor(self, node: Node) -> str:
@@ -233,7 +236,7 @@ class _Latex(_Plain):
 
     def product(self, node: Node) -> str:
         first, second = node.args
-        if not node.text and second.op == "div" and first.op != "num":
+        if not node.text and second.text == "/" and first.op != "num":
             return f"{self.write(first, 9)} {self.write(second)}"
         return super().product(node)
 

@@ -6,16 +6,17 @@ from dataclasses import dataclass
 
 from whywrong.maths.choices import Chooser
 from whywrong.maths.comparing import members
+from whywrong.maths.lexer import tokenize
 from whywrong.maths.limits import MAX_TEXT, MathsError, OutOfWork, budget
 from whywrong.maths.reading import read
 from whywrong.maths.solutions import solutions
 from whywrong.maths.statements import subject
-from whywrong.maths.tokens import tokenize
 from whywrong.maths.tree import OPAQUE, Node
 from whywrong.questions import Goal, Task
 from whywrong.records import Status, Step, Verdict
-from whywrong.steps.endings import final_answer
+from whywrong.steps.endings import final_answer, looks_back, unused_results
 from whywrong.steps.lines import split_lines
+from whywrong.steps.notebook import Risk
 from whywrong.steps.page import Page, folded, other_readings, read_page
 from whywrong.steps.rulings import CORRECT, Ruling
 from whywrong.steps.settling import blamed
@@ -70,6 +71,8 @@ def check(task: Task, working: str, answer: str = "") -> Checked:
     try:
         with budget():
             ruling, final = _ruling(task, read_page(task, answer) if apart else page)
+            if page.book.pending and _NO_SOLUTION.search(page.lines[-1].text):  # Any extra roots were thrown out.
+                page.book.pending = tuple(held for held in page.book.pending if held.risk is not Risk.ADDS)
             if pending := blamed(page.book, ruling, final, first_error, apart):
                 findings[pending.step] = pending.finding
     except OutOfWork as error:
@@ -136,7 +139,11 @@ def _candidates(page: Page, final: Node | None) -> Iterator[tuple[Node, bool]]:
         piece = reading.pieces[-1]
         if not piece.governed and not {"not", "no"} & {*piece.lead}:
             yield folded(book, piece.tree), reading.doubtful
+    if len(book.results) > 1 and looks_back(book.results[-1], book.results[-2]):
+        yield book.results[-2], False
     yield from ((rival, True) for rival in book.rivals)
+    if not book.formal and not book.declared:
+        yield from ((result, True) for result in unused_results(book.results))
     # After x = 8, a bare calculation may be a check, or more than was asked for.
     if final is not None and final.op == "rel" and not book.declared and not book.formal and len(line.trees) == 1:
         yield from ((result, True) for result in book.results[-2:-1] if subject(result))

@@ -1,5 +1,7 @@
 """One piece of maths in a line: what it claims, and which kind of check that calls for."""
 
+from dataclasses import replace
+
 from whywrong.maths.comparing import worked
 from whywrong.maths.equality import equal
 from whywrong.maths.limits import MathsError
@@ -20,14 +22,21 @@ from whywrong.steps.links import closed_link, differs
 from whywrong.steps.notebook import VALID, Finding, Notebook, unchecked
 
 
-def claims_in(book: Notebook, tree: Node) -> list[Node]:
+def cued_claims(book: Notebook, tree: Node, cues: Cues) -> list[tuple[Node, Cues]]:
+    """Each claim with its own cues: in `x = 5 or x = -8 (rejected)`, only the last value is ruled out."""
+    if cues.rejected and tree.op in ("or", "list") and len(tree.args) == 2 and all(map(subject, tree.args)):
+        return [(tree.args[0], replace(cues, rejected=False)), (tree.args[1], cues)]
+    return [(claim, cues) for claim in _claims_in(book, tree)]
+
+
+def _claims_in(book: Notebook, tree: Node) -> list[Node]:
     """`3 + 4 = 7, 7 × 2 = 14` and `3x = 15, x = 5` as two claims; `x = 2, y = 3` and `x = 1 or 2` are each one."""
     tree = bare(tree)
     if tree.op == "rel" and _uses_equals_as_arrow(book, tree):
         return [relation(left, "=", right) for left, right in zip(tree.args[::2], tree.args[1::2], strict=True)]
     if tree.op not in ("list", "and", "or") or not any(map(is_statement, tree.args)):
         return [tree]
-    members = [claim for member in tree.args for claim in claims_in(book, member)]
+    members = [claim for member in tree.args for claim in _claims_in(book, member)]
     if not tree.symbols:
         return members
     if tree.op == "or":

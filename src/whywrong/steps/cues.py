@@ -3,8 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from whywrong.maths.reading import Reading
+from whywrong.maths.tree import Node, walk
 
 _DENIES = re.compile(
     r"\b(?:not|no|nope|false|wrong|incorrect|invalid|impossible|absurd|extraneous|cannot|doesnt|cant|isnt|dont|wont|"
@@ -68,7 +70,7 @@ def cues_of(reading: Reading, before: str, after: str) -> list[Cues]:
         cues = Cues(
             alone=alone,
             denied=denied,
-            rejected=_denies(follows) or (not position and _denies(lead)),
+            rejected=_rules_out(follows, piece.tree) or (not position and _denies(lead)),
             supposed=supposed or follows[:1] == [":"],
             declared=not _ANSWER.isdisjoint(named),
             aside="note" in piece.lead and position > 0,
@@ -79,6 +81,14 @@ def cues_of(reading: Reading, before: str, after: str) -> list[Cues]:
 
 def _denies(words: Sequence[str]) -> bool:
     return bool(words) and bool(_DENIES.search(" ".join(words)))
+
+
+def _rules_out(follows: list[str], tree: Node) -> bool:
+    """In "x = 4, as it can't be negative", the words rule out some other value."""
+    if not _denies(follows):
+        return False
+    verdict = list(takewhile(lambda word: word not in ("because", "since", "as"), follows))
+    return (_denies(verdict) and "negative" not in verdict) or any(part.op == "neg" for part in walk(tree))
 
 
 def _supposes(words: Sequence[str]) -> bool:

@@ -1,12 +1,15 @@
 """Finding the final answer in a working."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from whywrong.maths.equality import equal
 from whywrong.maths.reading import Piece
-from whywrong.maths.statements import given_values, is_statement, subject
-from whywrong.maths.tree import OPAQUE, Node, is_single, joined
+from whywrong.maths.statements import given_values, is_equality, is_statement, subject
+from whywrong.maths.tree import OPAQUE, Node, is_single, joined, walk
+from whywrong.maths.units import without_units
+from whywrong.maths.values import rational
 from whywrong.questions import Goal
 from whywrong.steps.cues import Cues
 from whywrong.steps.notebook import Notebook
@@ -76,6 +79,26 @@ def _is_check(book: Notebook, claims: list[Claim]) -> bool:
     tree = claims[-1].tree
     undone = tree.op == "rel" and tree.args[-1] in book.task.numbers and book.main in tree.args[0].args
     return undone and book.detour is not None
+
+
+def looks_back(line: Node, calculation: Node) -> bool:
+    """Whether a line only undoes a calculation or weighs it up: `24 × 4 = 96` or `24 < 30`, after `96 ÷ 4 = 24`."""
+    if line.op != "rel" or not is_equality(calculation) or line.symbols:
+        return False
+    if not is_equality(line):
+        return calculation.args[-1] in line.args
+    numbers = [sorted(part.text for part in walk(tree) if part.op == "num") for tree in (line, calculation)]
+    return numbers[0] == numbers[1] and line.args[-1] in calculation.args[0].args
+
+
+def unused_results(results: tuple[Node, ...]) -> Iterator[Node]:
+    """Calculations just before the last that nothing builds on, as when both shares are found and one was asked for."""
+    for position in range(max(len(results) - 3, 0), len(results) - 1):
+        result, later = results[position], results[position + 1 :]
+        if is_equality(result) and not result.symbols and all(map(is_equality, later)):
+            value = rational(without_units(result.args[-1]))
+            if not any(rational(part) == value for tree in later for part in walk(tree)):
+                yield result
 
 
 def final_answer(book: Notebook) -> Node | None:

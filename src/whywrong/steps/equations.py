@@ -9,7 +9,7 @@ from whywrong.maths.equality import equal
 from whywrong.maths.roots import is_periodic
 from whywrong.maths.rounding import could_be_zero, decimals, places
 from whywrong.maths.solutions import Overlap, is_multiple, overlap, solutions
-from whywrong.maths.statements import given_values, holds, relations, subject
+from whywrong.maths.statements import given_values, gives_values, holds, relations, subject
 from whywrong.maths.tree import CALLS, OPAQUE, UNKNOWN_FUNCTION, Node, decimal_places, joined, minus, relation, walk
 from whywrong.maths.values import Point, approximately, rational
 from whywrong.maths.writing import to_text
@@ -98,9 +98,20 @@ def _judged(book: Notebook, statement: Node, cues: Cues, adjacent: bool) -> Find
     several_letters = len({name for fact in book.facts for name in fact.symbols}) > 1
     if several_letters and (finding := _of_system(book, statement, cues)):
         return finding
+    if not results and adjacent and _cancels_a_letter(book, statement):
+        result = overlap(book.facts[-1], statement, None, book.imaginary)
+        if result.shared and result.lost and not result.gained:
+            return _narrowed(book, statement, cues, book.facts[-1], result, new_case=False)
     if not results:
         return _premise(book, statement, cues)
     return _changed(book, statement, cues, results, adjacent)
+
+
+def _cancels_a_letter(book: Notebook, statement: Node) -> bool:
+    """`xy = xz`, then `y = z`. With a question, the letter may be a constant that is known not to be zero."""
+    if book.task.text or not book.facts or len(book.premises) != 1 or len(statement.symbols) < 2:
+        return False
+    return statement.symbols < book.facts[-1].symbols and statement.text == book.facts[-1].text == "="
 
 
 def _compared(book: Notebook, fact: Node, statement: Node) -> Overlap:
@@ -163,7 +174,9 @@ def _of_system(book: Notebook, statement: Node, cues: Cues) -> Finding | None:
         if len(lost) < len(found.shared):
             if lost and book.formal and not book.erred and not cues.supposed:
                 _hold(book, Risk.LOSES, system, statement, lost)
-            _note(book, statement, cues, new_case=bool(lost))
+            unsolved = [case for case in book.cases if case.op == "and" and not gives_values(case)]
+            replaces = unsolved[-1] if unsolved and statement.op == "and" else None
+            _note(book, statement, cues, replaces, new_case=bool(lost))
             return VALID
         contradicted = contradicted or (system, lost[0])
     asserted = (book.formal or book.fact_step >= 0) and cues.alone and not cues.supposed and not cues.denied
@@ -243,7 +256,7 @@ def _fault(before: Node, after: Node, lost: list[Point], gained: list[Point]) ->
 
 def _hold(book: Notebook, risk: Risk, before: Node, after: Node, points: list[Point]) -> None:
     finding = _fault(before, after, *(([], points) if risk is Risk.ADDS else (points, [])))
-    book.pending = (*book.pending[:20], Pending(risk, book.step, finding, tuple(points[:12])))
+    book.pending = (*book.pending[:20], Pending(risk, book.step, finding, tuple(points[:12]), book.premises))
 
 
 def restate(book: Notebook, statement: Node) -> None:

@@ -46,6 +46,8 @@ def identity(book: Notebook, left: Node, right: Node, cues: Cues = PLAIN, last: 
     asked = defined(left)
     a, b = asked, right
     if (a.holds | b.holds) & LETTERS:
+        if (a.op == "tuple") != (b.op == "tuple") and not a.holds & b.holds & STRUCTURE:
+            return unchecked("Its sides are different kinds of thing.", doubt=True)
         found = differs(*_up_to_constant(book, a, b))
         if found is None:
             return VALID

@@ -7,15 +7,14 @@ from flint import acb, fmpq
 
 from whywrong.maths.comparing import difference, members
 from whywrong.maths.equality import equal
-from whywrong.maths.rounding import figures, is_rounding, places
+from whywrong.maths.rounding import figures, is_rounding, places, uses_school_pi
 from whywrong.maths.statements import is_statement
 from whywrong.maths.tree import IMAGINARY, PLUS_MINUS, STRUCTURE, UNIT, VARIABLE, Node, decimal_places, unsigned, walk
 from whywrong.maths.units import CURRENCIES, dimension, unit_of, without_units
 from whywrong.maths.values import Value, approximately, evaluate, is_near_zero, precision, rational
 from whywrong.questions import Task, written
 from whywrong.questions.keys import number_in
-
-_CLOCK_WORDS = frozenset({"time", "clock", "am", "pm", "minutes", "arrive", "arrives", "when"})
+from whywrong.steps.clocks import clock_minutes, has_clock_words
 
 
 class Fit(IntEnum):
@@ -40,8 +39,13 @@ def values_fit(task: Task, key: Node, answer: Node, derived: bool) -> Fit:
     """`derived` says that the key is our own, and so is exact."""
     if not (key.holds | answer.holds) & (STRUCTURE | PLUS_MINUS) and not key.symbols and not answer.symbols:
         return _scalar_fit(task, key, answer, derived)
-    if key.op == answer.op == "ratio" and not _CLOCK_WORDS.isdisjoint(task.words) and "ratio" not in task.words:
-        key, answer = Node("tuple", key.args), Node("tuple", answer.args)
+    if "ratio" in (key.op, answer.op) and has_clock_words(task):
+        if clock_minutes(key) is not None and clock_minutes(key) == clock_minutes(answer):
+            return Fit.GOOD
+        if key.op == answer.op:
+            key, answer = Node("tuple", key.args), Node("tuple", answer.args)
+    if task.in_order and key.op == "list" and answer.op in ("list", "and"):
+        key, answer = Node("tuple", key.args), Node("tuple", tuple(members(answer)))
     if exactly(key, answer) or is_statement(key) or is_statement(answer):
         return exactly(key, answer)
     one_unit = len({part.text for part in walk(key) if part.op == "unit"}) < 2
@@ -71,6 +75,9 @@ def _scalar_fit(task: Task, key: Node, answer: Node, derived: bool) -> Fit:
         if not dimension(key) and not dimension(answer) and equal(key, answer):
             return Fit.GOOD  # 30° for π/6
         key, answer = _in_one_unit(task, key, answer)
+    any_pi_will_do = not task.exact and not task.accuracy
+    if any_pi_will_do and (_is_with_school_pi(key, answer) or (not derived and _is_with_school_pi(answer, key))):
+        return Fit.GOOD
     true = evaluate(key)
     in_percent = unsigned(answer).op == "percent"
     digits = _without_percent(answer) if in_percent else answer
@@ -84,6 +91,11 @@ def _scalar_fit(task: Task, key: Node, answer: Node, derived: bool) -> Fit:
         fit = Fit.GOOD if any(node.op == "percent" for node in task.numbers) else Fit.ROUGH
     key_is_rounded = not derived and not task.accuracy and places(unsigned(key)) > 1
     return Fit.ROUGH if not fit and key_is_rounded and is_rounding(key, evaluate(answer), cut_off=False) else fit
+
+
+def _is_with_school_pi(exact: Node, plain: Node) -> bool:
+    """282.6 for 90π. A short decimal, such as 3.1 for π, is only a rough value."""
+    return plain.op == "num" and figures(plain) > 2 and uses_school_pi(exact, plain)
 
 
 def _in_one_unit(task: Task, key: Node, answer: Node) -> tuple[Node, Node]:

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from flint import fmpq
 
 from whywrong.maths.equality import equal
-from whywrong.maths.rounding import could_be_zero, decimals, is_inexact, is_rounding, places, to_figures
+from whywrong.maths.rounding import could_be_zero, decimals, is_inexact, is_rounding, places, to_figures, uses_school_pi
 from whywrong.maths.tree import UNIT, Node, bare, decimal_places, div, is_single, minus, unsigned, walk
+from whywrong.maths.units import UNITS
 from whywrong.maths.values import approximately, evaluate, rational
 from whywrong.questions import Goal
+from whywrong.steps.clocks import clock_minutes, has_clock_words
 from whywrong.steps.cues import Cues
 from whywrong.steps.notebook import VALID, Finding, Notebook, unchecked
 
 _CONVERSIONS = tuple(map(fmpq, (100, 1000, 60, 12, 24, 7, 3600, 16, 52, 365, 10**6, 10**9)))
 _USUAL_ROUNDINGS = frozenset("3.14 3.142 3.1416 3.14159 2.718 2.72 0.33 0.333 0.67 0.667".split())
-_PI = fmpq(314159265359, 10**11)
-_SCHOOL_PIS = (fmpq(314, 100), fmpq(3142, 1000), fmpq(22, 7))
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,11 +90,8 @@ def _is_rounded(book: Notebook, link: Link, true: fmpq) -> bool:
 def _carries_rounding(book: Notebook, link: Link) -> bool:
     """Whether it is right but for numbers in it that stand for longer ones."""
     left, right = link.left, link.right
-    if link.shown is not None and any(part.text == "π" for part in walk(left)):
-        half_a_place = fmpq(1, 2 * 10 ** places(unsigned(right))) if places(unsigned(right)) else 0
-        slack = half_a_place + abs(link.shown) / 10**9
-        if any(abs(link.true * pi / _PI - link.shown) <= slack for pi in _SCHOOL_PIS):
-            return True
+    if uses_school_pi(left, right):
+        return True
     before, after = decimals(left), decimals(right)
     loose = {d for d in before | after if d in book.rounded or d.text in _USUAL_ROUNDINGS or "…" in d.text}
     if bool(loose) if is_single(right) else is_inexact(left):
@@ -104,10 +101,12 @@ def _carries_rounding(book: Notebook, link: Link) -> bool:
     return bool(loose) and could_be_zero(minus(left, right), loose, {})
 
 
-def _running_equals(_: Notebook, link: Link) -> Finding | None:
+def _running_equals(book: Notebook, link: Link) -> Finding | None:
     """`12 + 8 = 20 ÷ 4 = 5`"""
     if link.written[1].op == "paren":
         return None
+    if not book.formal and link.left.op == "num" and link.right.op in ("mul", "add") and link.left in link.right.args:
+        return VALID  # ... = 36 = 2 × 36
     # In 1/2 + 1/2 = 1/4, the 1 on top is not the last result carried on.
     whole_fraction = link.last and any(part.text == "/" for part in walk(link.left))
     rewritten = link.left.op == "add" and rational(link.left.args[0]) == link.true
@@ -201,16 +200,41 @@ def _pairing(book: Notebook, link: Link) -> Finding | None:
     return None
 
 
-def _changed_unit(_: Notebook, link: Link) -> Finding | None:
-    """`4 × 50 cents = $2`"""
+def _changed_unit(book: Notebook, link: Link) -> Finding | None:
+    """`4 × 50 cents = $2`, and `4 × 50 = 2` in a story that has both cents and dollars."""
     before, after = ({part.text for part in walk(side) if part.op == "unit"} for side in link.written)
     units = before | after
-    if not link.shown or not link.true or link.converts or not (link.labelled or before != after or len(units) > 1):
+    if not link.shown or not link.true or link.converts:
+        return None
+    if not (link.labelled or before != after or len(units) > 1 or _story_has_two_units(book)):
         return None
     factors = _CONVERSIONS if link.labelled or len(units) > 1 else _CONVERSIONS[:3]
-    if len(before) > 1 or link.true / link.shown in factors or link.shown / link.true in factors:
+    terms_differ = len(before) > 1 or (bool(before) and len(units) > 1 and link.left.op == "add")
+    if terms_differ or link.true / link.shown in factors or link.shown / link.true in factors:
         return unchecked("It is right if the unit changes.", doubt=True)
     return None
+
+
+def _story_has_two_units(book: Notebook) -> bool:
+    """Whether it measures one kind of thing in two ways. In a story, "85p" is money and not algebra."""
+    if book.formal:
+        return False
+    parts = [part for tree in (*book.task.pieces, *book.task.keys) for part in walk(tree)]
+    units = {part.text for part in parts if part.op in ("unit", "sym") and part.text in UNITS}
+    return len({tuple(UNITS[unit].powers.items()) for unit in units}) < len(units)
+
+
+def _clock_time(book: Notebook, link: Link) -> Finding | None:
+    """`10.40 + 35 = 11.15`, and `11.15 - 10.40 = 35`."""
+    if book.formal or link.left.op != "add" or not any(map(clock_minutes, map(unsigned, link.left.args))):
+        return None
+    sides = [unsigned(term) for term in (*link.left.args, link.right)]
+    if any(side.value is None for side in sides) or sum(clock_minutes(side) is not None for side in sides) < 2:
+        return None
+    *terms, result = (clock_minutes(side) or side.value or 0 for side in sides)
+    total = sum(-value if term.op == "sub" else value for term, value in zip(link.left.args, terms, strict=True))
+    on_the_clock = result in (total, total - 720) and has_clock_words(book.task)
+    return unchecked("It is right if its numbers are times of day.", doubt=True) if on_the_clock else None
 
 
 def _whole_number(book: Notebook, link: Link) -> Finding | None:
@@ -233,5 +257,6 @@ _HABITS: tuple[Callable[[Notebook, Link], Finding | None], ...] = (
     _shorthand,
     _pairing,
     _changed_unit,
+    _clock_time,
     _whole_number,
 )

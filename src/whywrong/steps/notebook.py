@@ -61,6 +61,8 @@ class Pending:
     step: int
     finding: Finding
     points: tuple[Point, ...] = ()
+    premises: tuple[Node, ...] = ()
+    """What had been given or set up by then."""
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """One text, judged line by line, each line in whichever plausible reading makes it right."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from whywrong.maths.choices import Choice
 from whywrong.maths.limits import MathsError, OutOfWork, budget
@@ -13,15 +13,17 @@ from whywrong.maths.values import rational
 from whywrong.questions import Goal, Task
 from whywrong.questions.quantities import is_story
 from whywrong.records import Status
-from whywrong.steps.claims import check_claim, claims_in
+from whywrong.steps.claims import check_claim, cued_claims
 from whywrong.steps.cues import cues_of, uses_other_arithmetic
 from whywrong.steps.endings import Claim, note_endings
 from whywrong.steps.expressions import identity, is_main, is_part
+from whywrong.steps.layouts import is_two_columns, rough_work
 from whywrong.steps.lines import split_lines
 from whywrong.steps.notebook import VALID, Finding, Notebook, unchecked
 
 _STARTS_WITH_WORD = re.compile(r"[A-Za-z]{2}")
 _NO_CLAIM = unchecked("It makes no claim that we can check.")
+_ROUGH_WORK = unchecked("It is part of a written method, which we do not check digit by digit.")
 _NO_MATHS = unchecked("It has no maths in it.")
 
 
@@ -51,6 +53,7 @@ def read_page(task: Task, text: str) -> Page:
     unread = [Line(start, end, re.sub(r"\s", " ", text[start:end])) for start, end in split_lines(text)]
     book = _notebook(task, text)
     lines: list[Line] = []
+    rough = rough_work([line.text for line in unread])
     try:
         with budget():
             for index, line in enumerate(unread):
@@ -58,6 +61,9 @@ def read_page(task: Task, text: str) -> Page:
                 following = unread[index + 1].text if index + 1 < len(unread) else ""
                 around = (lines[-1].text if introduced else "", following if _STARTS_WITH_WORD.match(following) else "")
                 book.step = index
+                if index in rough:
+                    lines.append(replace(line, finding=_ROUGH_WORK))
+                    continue
                 judged, book = _judged(book, line, around)
                 book.erred |= judged.finding.status is Status.WRONG
                 lines.append(judged)
@@ -106,6 +112,8 @@ def _judged(book: Notebook, line: Line, around: tuple[str, str]) -> tuple[Line, 
     if best[0].finding.status is not Status.WRONG and not best[0].finding.doubt:
         return best
     for reading in other_readings(line.text, usual):
+        if _invents_letters(book, usual, reading):
+            continue
         judged, after = _attempt(book, line, reading, around)
         strays = len(after.pending) > len(book.pending) or (
             reading.doubtful and after.detour is not book.detour and after.detour
@@ -116,6 +124,14 @@ def _judged(book: Notebook, line: Line, around: tuple[str, str]) -> tuple[Line, 
             excuse = unchecked(f"It is right only if {' and '.join(sorted(reading.taken - usual.taken))}.")
             return Line(line.start, line.end, line.text, excuse, judged.trees, doubtful=True), after
     return best
+
+
+def _invents_letters(book: Notebook, usual: Reading, reading: Reading) -> bool:
+    """Whether a line of arithmetic has become algebra, as when `20km` is taken for 20 × k × m."""
+    if any(piece.tree.holds & VARIABLE for piece in usual.pieces) or Choice.LETTERS not in reading.taken or book.formal:
+        return False
+    known = set(book.names.meanings).union(*(fact.symbols for fact in book.facts))
+    return any(not piece.tree.symbols <= known for piece in reading.pieces)
 
 
 def other_readings(text: str, usual: Reading) -> list[Reading]:
@@ -140,14 +156,16 @@ def _attempt(before: Notebook, line: Line, reading: Reading, around: tuple[str, 
         if piece.problem and not cues.aside:
             findings.append(unchecked(f"It can't be read: {piece.problem}.", doubt=True))
         opens_with = piece.opens_with if cues.alone or not any(word.isalpha() for word in piece.lead) else ""
-        for tree in claims_in(book, trees[-1]):
-            findings += check_claim(book, piece, tree, cues, opens_with)
-            claims.append(Claim(piece, tree, cues))
+        for tree, own_cues in cued_claims(book, trees[-1], cues):
+            findings += check_claim(book, piece, tree, own_cues, opens_with)
+            claims.append(Claim(piece, tree, own_cues))
             opens_with = ""
     if len(trees) > 1:
         findings += _rewritten_with_names(before, book, trees[0])
     note_endings(book, line.text, claims)
     finding = _combined(findings) if findings else _NO_CLAIM if trees else _NO_MATHS
+    if finding.before is not None and is_two_columns(line.text, has_letters=bool(finding.before.symbols)):
+        finding = unchecked("It holds two pieces of work, side by side.")
     return Line(line.start, line.end, line.text, finding, tuple(trees)), book
 
 

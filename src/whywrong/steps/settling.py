@@ -47,7 +47,7 @@ def _came_true(book: Notebook, pending: Pending, ending: Node) -> bool:
         return after is not None and all(fact.symbols >= after.symbols for fact in book.facts)
     for point in pending.points:
         if ending.symbols.issubset(point):
-            survives, solves = satisfies(book, ending, point), _solves_question(book, point)
+            survives, solves = satisfies(book, ending, point), _solves_question(book, pending, point)
             if pending.risk is Risk.ADDS and survives and not solves:
                 return True
             ruled_out = bool(book.rejected) and book.task.subject is None
@@ -56,8 +56,10 @@ def _came_true(book: Notebook, pending: Pending, ending: Node) -> bool:
     return False
 
 
-def _solves_question(book: Notebook, point: Point) -> bool:
-    return all(holds(premise, point, book.imaginary) for premise in book.premises if premise.symbols.issubset(point))
+def _solves_question(book: Notebook, pending: Pending, point: Point) -> bool:
+    """A later equation in fewer letters, such as 2b = b after a + b = b, may only be a result of the step in doubt."""
+    premises = [premise for premise in book.premises if premise in pending.premises or premise.symbols == point.keys()]
+    return all(holds(premise, point, book.imaginary) for premise in premises if premise.symbols.issubset(point))
 
 
 def _unsupported(book: Notebook, final: Node) -> Pending | None:

@@ -4,7 +4,15 @@ from whywrong.maths.choices import Choice
 from whywrong.maths.comparing import members, worked
 from whywrong.maths.roots import is_periodic
 from whywrong.maths.solutions import overlap, solutions
-from whywrong.maths.statements import NEVER, as_statement, cases, given_values, is_statement, relations, subject
+from whywrong.maths.statements import (
+    NEVER,
+    as_statement,
+    cases,
+    given_values,
+    gives_values,
+    is_statement,
+    relations,
+)
 from whywrong.maths.tree import IMAGINARY, Node, joined, relation, substitute, sym
 from whywrong.maths.units import without_units
 from whywrong.maths.values import Point
@@ -24,7 +32,7 @@ def solutions_fit(task: Task, key: Node, answer: Node) -> Fit | Ruling:
     statement = as_statement(_named(task, names, answer))
     if not statement.symbols <= key.symbols:
         return Fit.NONE
-    if all(subject(rel) and len(rel.symbols) == 1 for rel in relations(statement)):
+    if gives_values(statement):
         found = solutions(key, bool(statement.holds & IMAGINARY))
         if found.finite:
             return _values_listed(task, names, found.shared, statement)

@@ -4,7 +4,7 @@ from whywrong import subjects
 from whywrong.questions import Task
 from whywrong.records import Question, Status, Verdict
 from whywrong.steps.notebook import Finding
-from whywrong.steps.verdicts import CORRECT, Ruling
+from whywrong.steps.rulings import CORRECT, Ruling
 
 
 def overlaid(task: Task, lines: list[str], findings: list[Finding]) -> list[Finding]:

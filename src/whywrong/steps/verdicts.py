@@ -4,7 +4,7 @@ from whywrong.maths.comparing import arbitrary_constant, stated_values, worked
 from whywrong.maths.equality import equal
 from whywrong.maths.forms import Form, Shape, has_form
 from whywrong.maths.limits import MathsError, Undefined
-from whywrong.maths.statements import as_statement, is_equality, is_statement, relations, subject
+from whywrong.maths.statements import as_statement, gives_values, is_equality, is_statement
 from whywrong.maths.tree import CALCULUS, OPAQUE, STRUCTURE, Node, bare, factors, is_single, relation, unsigned, walk
 from whywrong.maths.units import without_units
 from whywrong.maths.values import evaluate
@@ -29,7 +29,10 @@ def rule_on(task: Task, answer: Node) -> Ruling:
     ):
         return CORRECT
     if task.expected is not None and (task.agrees or not task.keys):
-        return _best(task, (task.expected, *task.also), answer, derived=True)
+        ruling = _best(task, (task.expected, *task.also), answer, derived=True)
+        # The teacher's key may be rounded more roughly than we would accept, as with 3.14 for π.
+        rough = ruling is _SHORT_OF_GOOD[Fit.ROUGH] and bool(task.keys)
+        return CORRECT if rough and _best(task, task.keys, answer, derived=False) is CORRECT else ruling
     if not task.keys:
         return _NO_KEY
     ruling = _best(task, task.keys, answer, derived=False)
@@ -65,6 +68,8 @@ def _against(task: Task, key: Node, answer: Node, derived: bool) -> Ruling:
         return fit
     if fit is Fit.NONE and not solving and _holds_the_key(task, key, answer, derived):
         return Ruling(Verdict.UNSURE, f"The right value is part of {to_text(answer)}, but is not given as the answer.")
+    if fit is Fit.NONE and not derived and _is_ratio_as_fraction(key, answer):
+        return Ruling(Verdict.UNSURE, "It has the numbers of the key, but one is a ratio and the other a fraction.")
     if fit is Fit.NONE:
         right = to_text(task.answer or written(task, key))
         return Ruling(Verdict.INCORRECT, f"The answer is {to_text(answer)}, but it should be {right}.")
@@ -73,11 +78,17 @@ def _against(task: Task, key: Node, answer: Node, derived: bool) -> Ruling:
 
 def _holds_the_key(task: Task, key: Node, answer: Node, derived: bool) -> bool:
     """Whether a plain value was wanted, and is one part of an answer of another kind, such as `4x = 32` or `9 r 2`."""
-    if answer.op not in ("rel", "rem") or key.symbols or key.holds & STRUCTURE:
+    two_amounts = answer.op in ("and", "list") and len(answer.args) == 2 and not derived
+    if not (answer.op in ("rel", "rem") or two_amounts) or key.symbols or key.holds & STRUCTURE:
         return False
     if answer.op == "rem" and bare(key).op == "div":
         return False
     return any(values_fit(task, key, part, derived) is Fit.GOOD for part in answer.args if not part.symbols)
+
+
+def _is_ratio_as_fraction(key: Node, answer: Node) -> bool:
+    """`1/500` for `1 : 500`, which is right for a scale and a mistake for a share."""
+    return {key.op, answer.op} == {"ratio", "div"} and key.args == answer.args
 
 
 def _is_undefined(node: Node) -> bool:
@@ -90,7 +101,7 @@ def _is_undefined(node: Node) -> bool:
 
 def _lists_solutions(key: Node) -> bool:
     statement = as_statement(without_units(key))
-    return len(statement.symbols) == 1 or all(subject(rel) and len(rel.symbols) == 1 for rel in relations(statement))
+    return len(statement.symbols) == 1 or gives_values(statement)
 
 
 def _conclusion(task: Task, answer: Node, keep_name: bool) -> Node:
@@ -119,6 +130,8 @@ def _wrong_form(task: Task, key: Node, answer: Node, solving: bool) -> Ruling | 
     given = task.keys[0] if task.keys else None
     forms = list(task.forms)
     numeric = not any(value.symbols for value in stated_values(answer))
+    if answer.op == "ratio" and key.op in ("list", "tuple"):  # Shares, written as the ratio was.
+        answer = Node("list", answer.args)
     if numeric and (solving or (given is not None and not forms)):
         forms.append(Form(Shape.NUMBER))
     for form in forms:
