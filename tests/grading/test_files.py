@@ -37,7 +37,7 @@ BOMB = "a: &a [x, x, x, x, x, x, x, x, x]\n" + "".join(
         (ITEM + "  implied_by: 1", 3, "depend on each other"),
         (ITEM + "  part: first", 5, "label of a part"),
         (ITEM + "  follow_through: yes", 5, "needs a result"),
-        (ITEM + "  when: x = 5", 5, "name: value"),
+        (ITEM + "  when: x = 5", 5, "name of a check"),
         (ITEM + "  when:\n    states: 3x + = (", 6, "not a result that can be read"),
         (ITEM + "  when: {states: x = 2, y = 3}", 5, "quotes"),
         (ITEM + "  when: {states: [1, 4]}", 5, "quotes"),

@@ -149,3 +149,8 @@ def test_the_range_holds_every_way_of_deciding_the_open_items(rows):
     assert early.low <= final.score <= early.high
     assert early.low <= early.score <= early.high
     assert final.low == final.high
+
+
+def test_correct_may_have_a_capital(rubrics):
+    rubric = rubrics("items:\n- {text: Finds x, points: 2, when: {answer: Correct}}")
+    assert mark("Solve 2x = 8", "x = 4", rubric=rubric).grade.low == 2

@@ -69,6 +69,8 @@ EVEN_LENGTH = "Write a regular expression for binary strings of even length.", "
         (CARRIED, "3x+4=27\n3x=31\nx=31/3", "---"),
         (ALL_CARRIED, "3x+4=27\n3x=23\nx=23/3", "-++"),
         (ALL_CARRIED, "3x+4=27\n3x=23\nx=20", "-+-"),
+        (ALL_CARRIED, "3x+4=27\nx=23/3", "-?+"),
+        (ALL_CARRIED, "3x+12=27\n3x=39\nx=13", "+-+"),
         (EXPAND, "2(x+3)+4(x-1)", "--"),
         (EXPAND, "2x+4x+6-4", "+-"),
         (EXPAND, "2 + 6x", "++"),
@@ -248,3 +250,4 @@ def test_the_end_of_a_solution_is_the_key_only_where_it_is_the_answer(task, work
 def test_full_marks_for_a_wrong_answer_go_to_review():
     marking = mark(BRACKET[0], "3(x+4)=30\n3x+12=30\n3x=18\nx=6", solution="3x = 15 [M1]\nx = 5 [1 ft]")
     assert (marking.verdict, marking.grade.low, marking.needs_review) == ("incorrect", 2, True)
+    assert "full marks" in marking.notes[0]

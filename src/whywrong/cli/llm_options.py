@@ -82,17 +82,19 @@ def _price(text: str) -> "Price":
 
 def _account_for(model: "LanguageModel") -> None:
     usage = model.usage
-    cost = "an unknown cost" if usage.cost is None else f"${usage.cost:,.4f}"
+    at_most = "at most " if usage.cost and (usage.unmeasured or model.settings.dry_run) else ""
+    unknown = usage.cost is None and usage.requests > 0
+    cost = "an unknown cost (give --llm-price)" if unknown else f"{at_most}${usage.cost or 0:,.4f}"
     requests = f"{usage.requests:,} request{'s' * (usage.requests != 1)}"
     if model.settings.dry_run:
         print(
             f"Dry run of {model.settings.name}: {requests} to send, and {usage.cached:,} from the cache. About"
-            f" {usage.input_tokens:,} tokens in and at most {usage.output_tokens:,} out, for up to {cost}."
+            f" {usage.input_tokens:,} tokens in and at most {usage.output_tokens:,} out, for {cost}."
         )
     elif usage.requests or usage.cached:
         print(
             f"{model.settings.name}: {requests}, and {usage.cached:,} from the cache; {usage.input_tokens:,} tokens in"
-            f" and {usage.output_tokens:,} out, for {'at most ' * bool(usage.unmeasured and usage.cost)}{cost}.",
+            f" and {usage.output_tokens:,} out, for {cost}.",
             file=sys.stderr,
         )
     if usage.undecided and not model.settings.dry_run:

@@ -71,6 +71,7 @@ def _states(kind: str, specification: Specification, options: Sequence[Sequence[
 
 def _answer(key: str) -> Check:
     """The final answer is right by the response's own key, where `key` is "correct"; otherwise it is this one."""
+    key = "correct" if key.casefold().rstrip(".") == "correct" else key
 
     def run(script: Script) -> Decision:
         marking, whole = script.marking, script.lines == script.every_line

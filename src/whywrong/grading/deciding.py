@@ -7,6 +7,7 @@ from graphlib import TopologicalSorter
 from whywrong.grading.routes import another_route, estimated, is_unsupported, is_vouched_for, shown_working
 from whywrong.grading.rubrics import Basis, Check, Decision, Item, Rubric
 from whywrong.grading.scripts import Script
+from whywrong.grading.stating import twin
 from whywrong.maths.limits import MathsError, OutOfWork, budget
 from whywrong.records import Source, Verdict
 
@@ -18,6 +19,7 @@ MAX_COMPARISONS = 40_000
 _PLAIN_LANGUAGE = "It has no check, so a person must decide."
 _IMPLIED = "A later result implies it. "
 _UNPROVED = "The script skips it and has a later result, by a route that we can't check."
+_SKIPPED = "The script skips it, and has a later result that follows from its own error."
 _BUT = " But a later result is right."
 
 
@@ -97,7 +99,10 @@ def implied(rubric: Rubric, script: Script, decisions: Mapping[str, Decision]) -
     for id in TopologicalSorter({item.id: item.implied_by for item in rubric.items}).static_order():
         if items[id].implied_by and not result[id].applies and not _is_missing_answer(items[id], script):
             later = [result[other] for other in items[id].implied_by]
-            result[id] = _by_later_results(result[id], later, script.part(items[id].part))
+            part = script.part(items[id].part)
+            result[id] = _by_later_results(result[id], later, part)
+            if result[id].applies is False and _is_skipped_in_following_through(items[id], later, part):
+                result[id] = replace(result[id], applies=None, reason=_SKIPPED)
     return result
 
 
@@ -105,6 +110,15 @@ def _is_missing_answer(item: Item, script: Script) -> bool:
     """Finding y does not stand for finding x, where the question asks for both."""
     asked = any(result.name and result.name.text in script.task.unknowns for result in item.results)
     return asked and script.marking.verdict is not Verdict.CORRECT
+
+
+def _is_skipped_in_following_through(item: Item, later: Sequence[Decision], script: Script) -> bool:
+    """Whether the script goes from its error straight to a later result. The error may or may not be this step."""
+    carried = any(decision.applies and decision.basis is Basis.CARRIED for decision in later)
+    if not carried or not item.follow_through or script.first_wrong is None:
+        return False
+    is_attempted = any(twin(script, result, script.first_wrong) for result in item.results)
+    return not is_attempted
 
 
 def _by_later_results(own: Decision, later: Sequence[Decision], script: Script) -> Decision:

@@ -143,6 +143,8 @@ def _refusing(entry: Entry) -> Iterator[None]:
 def _checks(entry: Entry, what: str, catalogue: Catalogue | None) -> tuple[Check, ...]:
     """A mapping of checks, or a list of them where one kind is needed twice."""
     members = entry.several() or [entry]
+    if bare := next((member for member in members if isinstance(member.value, str)), None):
+        bare.refuse(f'"{what}" needs the name of a check. Write it like "{what}: {{states: x = 5}}"')
     named = [pair for member in members for pair in member.fields(f'"{what}"').items()]
     for kind, value in named:
         if value.value == "" and not kind.isidentifier():

@@ -91,6 +91,12 @@ class Marked:
         return (Step(working, 0, len(working), Status.UNCHECKED),)
 
     @property
+    def open_items(self) -> list[str]:
+        """The rubric items that a person must decide."""
+        grade = self.marking.grade
+        return [item.text for item in grade.items if item.applies is None] if grade else []
+
+    @property
     def why(self) -> str:
         """Our best account of what went wrong: the diagnosis, else the step's fault, else the verdict's."""
         if self.outcome is Outcome.RIGHT:

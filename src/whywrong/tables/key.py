@@ -9,6 +9,7 @@ from whywrong.records import InputError, Question
 from whywrong.tables.columns import KEY_COLUMNS, LABEL_COLUMNS
 from whywrong.tables.files import read_grids
 from whywrong.tables.grid import Grid, Row
+from whywrong.tables.markup import as_typed
 from whywrong.tables.table import Table, find_table, missing_column
 
 QUESTION_NUMBER = re.compile(
@@ -80,11 +81,12 @@ def key_from(grids: Sequence[Grid]) -> Key:
 
 def question_in(table: Table, row: Row) -> Question:
     """Read a row's question columns."""
-    name, text = table.text(row, "question_id"), table.text(row, "question")
+    name = table.text(row, "question_id")
+    text, key, solution = (as_typed(table.text(row, column)) for column in ("question", "key", "solution"))
     # A column headed "Question" often holds its number, and 3 must not be taken for a sum whose answer is 3.
     if not name and QUESTION_NUMBER.fullmatch(text):
         name, text = text, ""
-    return Question(name or None, text, table.text(row, "key"), table.text(row, "solution"), table.text(row, "topic"))
+    return Question(name or None, text, key, solution, table.text(row, "topic"))
 
 
 def _is_header(_: Sequence[str], named: Collection[str]) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from whywrong.records import Question, Response
 from whywrong.tables.doubts import doubt_about
 from whywrong.tables.grid import Row
+from whywrong.tables.markup import as_typed
 from whywrong.tables.table import Table, trim
 
 _NOT_ASKED = frozenset({"absent", "not asked"})
@@ -50,7 +51,8 @@ def _shows_steps(answer: str) -> bool:
 
 
 def _typed(row: Row, positions: Sequence[int]) -> list[str]:
-    return [text for position in positions if (text := row.formulas.get(position, row.cells[position])).strip()]
+    cells = (as_typed(row.formulas.get(position, row.cells[position])) for position in positions)
+    return [cell for cell in cells if cell.strip()]
 
 
 def _doubt(row: Row, work: Work, cells: Sequence[str], answers: Sequence[str]) -> str:

@@ -243,3 +243,10 @@ def test_whatever_the_server_does_every_row_comes_back_in_order(llm_server, answ
             assert ("malformed", "refused", "cut off", "timed out")[n % 25] in marking.notes[0]
         else:
             assert marking.steps[0].status is (Status.WRONG if n % 2 else Status.VALID)
+
+
+def test_a_verdict_that_grading_withdraws_is_withdrawn_with_a_model_too(open_llm):
+    text = "f(x) = x^3 - 12x.\n(a) Find f'(x).\n(b) Find the least value of f for x > 0."
+    question = Question(text=text, solution="(a) f'(x) = 3x^2 - 12 [2]\n(b) f(2) = -16 [3]")
+    (marking,) = mark_responses([Response(question, "(b) f(2) = -16\n(a) f'(x) = 3x^2 - 12")], llm=open_llm())
+    assert (marking.grade.score, marking.verdict) == (5, Verdict.UNSURE)

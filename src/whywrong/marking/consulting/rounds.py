@@ -106,7 +106,11 @@ def _start_grading(model: LanguageModel, row: _Row, rubrics: Rubrics | None) -> 
 
     def merged() -> Marking:
         result = finish()
-        return replace(row.marking, grade=result.grade, needs_review=result.needs_review or _model_raised_doubt(row))
+        # Grading may withdraw a verdict, and with it whatever the model built on that verdict.
+        marking = row.marking if result.verdict is row.exact.verdict else result
+        notes = tuple(dict.fromkeys((*marking.notes, *result.notes)))
+        needs_review = result.needs_review or _model_raised_doubt(row)
+        return replace(marking, grade=result.grade, notes=notes, needs_review=needs_review)
 
     return merged
 
