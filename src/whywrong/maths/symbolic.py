@@ -142,7 +142,10 @@ def _growth(node: Node, points: list[Point]) -> fmpq:
     if node.text and node.op in (*_BINDERS, "tuple"):
         ends = [end.args[0] if end.op == "list" else end for end in node.args[1 : 2 if node.op == "tuple" else 3]]
         values = [value for end in ends for point in points if (value := _size(end, point)) is not None]
-        points = [{**point, node.text: sign * value} for point in points for value in values for sign in (1, -1)][:16]
+        moved: list[Point] = [
+            {**point, node.text: sign * value} for point in points for value in values for sign in (1, -1)
+        ]
+        points = moved[:16]
     inner = max((_growth(arg, points or [{}]) for arg in node.args), default=fmpq(1))
     magnifying = node.args[1:] if node.op == "pow" else node.args if node.text in ("fact", "binomial") else ()
     sizes = [_size(arg, point) or 1 for arg in magnifying for point in points or [{}]]
