@@ -36,7 +36,7 @@ def clues(
     operations = [name for text in (question.text, key, answer) for name in notation(text)]
     everything = ". ".join((question.topic, plain(question.text), prose(key), given, differences, *operations))
     return [
-        *(Clue(rule.name, 1.2 * confidence, 1.2 * confidence) for rule, confidence in rules),
+        *(Clue(rule.name, 1.8 * confidence, 1.8 * confidence) for rule, confidence in rules),
         Clue(f"{differences}. {question.topic}. {story}", by_meaning=0.6),
         Clue(story, by_meaning=0.4),
         Clue(skill, by_meaning=0.3),
