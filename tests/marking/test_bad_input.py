@@ -18,6 +18,7 @@ TOO_MUCH = {
     "deep fractions": r"\frac{1}{" * 500 + "2" + "}" * 500,
     "deep roots": "√" * 1500 + "2",
     "many signs": "-" * 1500 + "1",
+    "many open brackets": "x = 1 " + "(a " * 6000,
     "a long product": "2*" * 900 + "2",
     "a long number": "7" * 5000,
     "a huge cell": "1 + " * 2_500_000 + "1",
@@ -55,11 +56,11 @@ def test_a_long_working_is_checked_to_its_last_line():
     assert marking.first_wrong_step == 1000
 
 
-FRAGMENTS = st.sampled_from(
-    r"""0 1 2 7 12 0.5 3,5 1/2 ½ x y X e i π + - × ÷ / ^ ² = = = < ≤ ≈ ± ( ) [ ] { } | , : ; . % ! ° £ $ √ sin ln log_ f(
-    \frac \sqrt \int dx d/dx \begin{pmatrix} \end{pmatrix} & \\ cm m r or and of so not if check answer half ∞ ∪ ∈ □""".split()
-    + [" ", " ", "\n"]
-)
+NOTATION = r"""
+0 1 2 7 12 0.5 3,5 1/2 ½ x y X e i π + - × ÷ / ^ ² = = = < ≤ ≈ ± ( ) [ ] { } | , : ; . % ! ° £ $ √ sin ln log_ f(
+\frac \sqrt \int dx d/dx \begin{pmatrix} \end{pmatrix} & \\ cm m r or and of so not if check answer half ∞ ∪ ∈ □
+"""
+FRAGMENTS = st.sampled_from([*NOTATION.split(), " ", " ", "\n"])
 TEXTS = st.lists(FRAGMENTS, max_size=12).map("".join)
 QUESTIONS = st.sampled_from(
     ["", "Solve 2x + 1 = 7", "Simplify 2x + x", "Work out 1/2 + 2", "Solve x + y = 3 and x - y = 1"]

@@ -15,6 +15,8 @@ def marked(question, working, **given):
         ("Solve 3(x+4)=27", "3x+4=27 | 3x=23 | x=23/3", 1),
         ("Solve 3x+4=19", "3x=23 | x=7.67", 1),
         ("Work out 85 x 3", "85x3=2.55", 1),
+        ("Solve x+3=8", "- x = 5", 1),
+        ("Work out 15% of 80", "10% = 8 | 5% = 3 | 15% = 11", 2),
         ("Solve 3x+4=19", "3x=15 | x=15-3 | x=12", 2),
         ("Solve 3x+4=19", "3x=19-4=14 | x=14/3", 1),
         ("Solve 3x+4=19", "3x = 19 - 4 | = 14 | x = 14/3", 2),
@@ -185,6 +187,8 @@ def test_an_answer_given_apart_is_the_one_that_counts():
     ("working", "line"),
     [
         ("x*y = x*z | y = z", 2),
+        ("2x = x | 2 = 1", 2),
+        ("x!=1 | x-1!=0", None),
         ("x + y = 5 and x*y = 6 | y = 5 - x and x(5 - x) = 6 | x = 2 and y = 3", 3),
         ("a = b | a² = a*b | (a - b)(a + b) = b(a - b) | a + b = b | 2b = b | 2 = 1", 4),
         ("x/(x - 1) = 1/(x - 1) | x = 1 | no solutions", None),
@@ -202,3 +206,13 @@ def test_a_list_must_be_in_the_order_asked_for():
 @pytest.mark.parametrize(("working", "key"), [("40×3/5=24 | 40×2/5=16", "24"), ("4/2000=1/500", "1:500"), ("6!", "6")])
 def test_an_ending_that_may_mean_the_key_is_left_to_the_teacher(working, key):
     assert marked("An invented story.", working, key=key).verdict == "unsure"
+
+
+@pytest.mark.parametrize(("answer", "key"), [("9:35am", "9:35 pm"), ("12 and a half", "12"), ("[0,1]", "(0,1)")])
+def test_what_stands_beside_the_numbers_counts(answer, key):
+    assert marked("An invented story.", answer, key=key).verdict != "correct"
+
+
+def test_a_hint_quotes_a_line_without_its_markup():
+    marking = marked("Solve 2x + 1 = 9", r"\begin{aligned} 2 x & =8 \\ x & =\frac{8}{4} \end{aligned}")
+    assert marking.hint.startswith('Look again at "x = 8/4".')

@@ -6,6 +6,7 @@ from whywrong.maths.reading import read
 from whywrong.maths.tree import Node, unsigned, walk
 from whywrong.maths.units import without_units
 from whywrong.maths.values import rational
+from whywrong.maths.writing import to_text
 from whywrong.misconceptions import Catalogue
 from whywrong.records import Diagnosis, Kind
 from whywrong.steps import Checked
@@ -20,19 +21,23 @@ _UNFINISHED = "You are on the right track. Read the question again: what exactly
 def hint_for(checked: Checked, diagnosis: Diagnosis | None, catalogue: Catalogue, key: Node | None) -> str:
     step = checked.faults[0].step if checked.faults and len(checked.steps) > 1 else None
     # The line is quoted, since its number could be taken for the answer.
-    where = "" if step is None else f'Look again at "{_clipped(checked.steps[step].text)}". '
+    where = "" if step is None else f'Look again at "{_quoted(checked, step)}". '
+    unexplained = _UNEXPLAINED_STEP if where else _UNEXPLAINED_ANSWER
     if diagnosis is None and checked.faults and checked.faults[0].before is None:
         return where + _MISREAD
     if diagnosis is None:
-        return where + (_UNEXPLAINED_STEP if checked.faults else _UNEXPLAINED_ANSWER)
+        return where + unexplained
     if diagnosis.kind is Kind.MISCONCEPTION and diagnosis.id in catalogue:
-        return where + next(
-            (hint for hint in catalogue[diagnosis.id].hints if not reveals(hint, key)), _UNEXPLAINED_STEP
-        )
+        return where + next((hint for hint in catalogue[diagnosis.id].hints if not reveals(hint, key)), unexplained)
     return where + {Kind.SLIP: _SLIP, Kind.UNCLEAR: _UNFINISHED}.get(diagnosis.kind, _UNEXPLAINED_ANSWER)
 
 
-def _clipped(line: str) -> str:
+def _quoted(checked: Checked, step: int) -> str:
+    """The line as it was typed, or its maths where that would show markup."""
+    line = checked.steps[step].text
+    trees = checked.lines[step] if step < len(checked.lines) else ()
+    if trees and ("\\" in line or "&" in line):
+        line = ", ".join(map(to_text, trees))
     return line if len(line) <= 80 else line[:77] + "..."
 
 

@@ -7,8 +7,8 @@ from whywrong.maths.choices import Choice, Chooser
 from whywrong.maths.limits import Unreadable
 from whywrong.maths.numerals import value_of
 from whywrong.maths.tokens import Token
-from whywrong.maths.tree import UNIT, VARIABLE, Node, bare, literal, number, unsigned, walk
-from whywrong.maths.vocabulary import INVERSES, TRIGONOMETRY
+from whywrong.maths.tree import ONE, UNIT, VARIABLE, Node, bare, div, literal, number, unsigned, walk
+from whywrong.maths.vocabulary import INVERSES, OF_RECIPROCAL, TRIGONOMETRY
 
 
 class CommandParser(ABC):
@@ -146,7 +146,11 @@ class CommandParser(ABC):
         else:
             inner = self.unbracketed()
             args = inner.args if inner.op == "set" else (inner,)
-        if name == "cbrt":
+        if name in OF_RECIPROCAL and len(args) == 1:
+            name, args = OF_RECIPROCAL[name], (div(ONE, args[0]),)
+        if name == "sqrt" and len(args) == 2:
+            name = "root"
+        elif name == "cbrt":
             name, extra = "root", (number(3),)
         elif name == "lg" or (name == "log" and not extra and len(args) == 1):
             name = "ln" if name == "log" and self.chooser.takes(Choice.NATURAL_LOG) else "log"

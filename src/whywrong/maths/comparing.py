@@ -39,6 +39,7 @@ from whywrong.maths.tree import (
     bare,
     branches,
     decimal,
+    is_single,
     minus,
     mul,
     substitute,
@@ -126,12 +127,16 @@ def _compare(key: str, answer: str, forms: tuple[Form, ...]) -> Comparison:
 
 
 def _open_choices(key: Reading, answer: Reading) -> frozenset[Choice]:
-    """The departures that can earn credit. Where both use a function, `f(2x)` is not `2f(x)`."""
-    choices = (key.open | answer.open) - DOUBTFUL
-    both_apply = Choice.PRODUCT in choices and all(
-        any(piece.tree.holds & UNKNOWN_FUNCTION for piece in side.pieces) for side in (key, answer)
-    )
-    return choices - {Choice.PRODUCT} if both_apply else choices
+    """The departures that can earn credit. `- x` is not x, `f(2x)` is not `2f(x)`, and `1 mm` is not `1 m²`."""
+    choices = key.open | answer.open
+    if not choices:
+        return choices
+    trees = [piece.tree for side in (key, answer) for piece in side.pieces]
+    if all(tree.holds & UNKNOWN_FUNCTION for tree in trees):
+        choices -= {Choice.PRODUCT}
+    if all(tree.op == "qty" and is_single(tree) and not tree.symbols for tree in trees):
+        choices -= {Choice.LETTERS}
+    return choices - DOUBTFUL - {Choice.BULLET}
 
 
 def difference(key: Node, answer: Node) -> Difference | None:
@@ -143,6 +148,8 @@ def difference(key: Node, answer: Node) -> Difference | None:
         if not any(key.args[0] in walk(side.args[1]) for side in (key, answer)):
             return difference(key.args[1], answer.args[1])
     if is_statement(key) and is_statement(answer):
+        if key.op == answer.op == "set" and _of_collections(list(key.args), list(answer.args)) is None:
+            return None
         return _of_statements(as_statement(_unnumbered(key, answer)), as_statement(_unnumbered(answer, key)))
     if is_statement(key) or is_statement(answer):
         return _of_statement_and_value(key, answer)
@@ -153,11 +160,7 @@ def difference(key: Node, answer: Node) -> Difference | None:
     if "rem" in (key.op, answer.op):
         return _of_remainders(key, answer)
     if key.op == answer.op == "ratio" and len(key.args) == len(answer.args):
-        a, b = key.args, answer.args
-        if any(part.text[:1] == "0" and part.text.isdigit() for part in (*a, *b)):  # 13:05 is a time of day.
-            return _in_order(a, b)
-        proportional = _in_order([mul(part, b[-1]) for part in a], [mul(part, a[-1]) for part in b]) is None
-        return None if proportional else Difference({}, note="the ratios are different")
+        return _of_ratios(key.args, answer.args)
     ordered = [side for side in (key, answer) if side.op in ("tuple", "matrix")]
     if key.op == answer.op == "matrix":
         return _in_order(key.args, answer.args)
@@ -299,6 +302,14 @@ def _as_values(statement: Node) -> Node | None:
     return None
 
 
+def _of_ratios(a: Sequence[Node], b: Sequence[Node]) -> Difference | None:
+    is_a_time = any(part.text[:1] == "0" and part.text.isdigit() for part in (*a, *b))  # 13:05
+    if is_a_time or rational(a[-1]) == 0 or rational(b[-1]) == 0:
+        return _in_order(a, b)
+    proportional = _in_order([mul(part, b[-1]) for part in a], [mul(part, a[-1]) for part in b]) is None
+    return None if proportional else Difference({}, note="the ratios are different")
+
+
 def _of_remainders(key: Node, answer: Node) -> Difference | None:
     if key.op == answer.op:
         return _in_order(key.args, answer.args)
@@ -342,7 +353,7 @@ def _in_order(keys: Sequence[Node], answers: Sequence[Node]) -> Difference | Non
 
 def _of_collections(keys: list[Node], answers: list[Node]) -> Difference | None:
     def matches(a: Node, b: Node) -> bool:
-        alike = a.op == b.op in ("tuple", "set", "matrix", "interval") or not (a.holds | b.holds) & STRUCTURE
+        alike = a.op == b.op in ("tuple", "set", "matrix", "interval", "rel") or not (a.holds | b.holds) & STRUCTURE
         return a == b or (alike and difference(a, b) is None)
 
     for these, those, names in ((keys, answers, ("{0}", "{1}")), (answers, keys, ("{1}", "{0}"))):

@@ -85,6 +85,8 @@ class LetterReader(Tape):
         previous = self.previous()
         if previous == "/" and self.previous(2) == "word":
             return False
+        if previous == "×" and not self.gap and not self.tokens[-1].gap:  # kg*m
+            return self.previous(2) == "unit" and not self.chooser.takes(Choice.LETTERS)
         if previous == "/" or previous == "unit":
             return self.previous(2 if previous == "/" else 1) == "unit" or (
                 self.previous(2) in ("num", "}") and self.previous(3) in ("^", "num") and self.text_has_unit()
@@ -94,7 +96,8 @@ class LetterReader(Tape):
             usual = len(run) > 1 or upright or self.tokens[-1].gap > 0 or self.previous(3) == "rel"  # = 150(m)
             return not self.chooser.takes(Choice.LETTERS) if usual else self.chooser.takes(Choice.UNIT)
         amount = previous in ("num", ")", "}", "const") or (previous == "sym" and self.tokens[-1].text == known.BOX)
-        if not amount or self.text[end : end + 1] in ("(", "_"):
+        after_part_label = previous == ")" and len(self.tokens) <= 3  # (b) A = 12
+        if not amount or after_part_label or self.text[end : end + 1] in ("(", "_"):
             return False
         if len(run) > 3:
             return run.lower() != "second" or not re.match(r" [a-z]", self.text[end:])

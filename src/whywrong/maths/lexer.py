@@ -56,6 +56,7 @@ _WIDE = re.compile(r"\s{3}|\t|quad")
 _DOLLAR_SPAN = re.compile(r"\$([^$]+)\$(?![0-9]|\.[0-9])")
 _AMOUNT_THEN_PROSE = re.compile(r" ?[\d.][^\\{^]*(?:(?=[a-z]*[aeiou])[a-z]{3}|[-+*/=(×÷] ?$| x $)|[ +*/=-]")
 _AFTER_AND = re.compile(r" (?![ =<>≤≥≈+×÷]|- |\\(?:[lgn]eq|[lgn]e\b|[lg]t|approx|times|div|cdot))")
+_CLOSES_ALONE = re.compile(r"\s*(?:\\right)?\\?[)\]}](?!\s*(?:[-+*/×÷^(²³x\d]|\\times|\\div|\\cdot))")
 _CARRIES_ON = re.compile(r" [-+=*/x×÷] ")
 
 
@@ -90,7 +91,9 @@ class _Lexer(LetterReader):
             self.emit("num", raw, start, end)
             return
         lists = (self.brackets > 0 and ";" not in self.text) or (self.in_maths and "{" not in raw)
-        numerals = separate(re.sub(r"[^0-9.,]", "", raw), lists, self.chooser)
+        digits = re.sub(r"[^0-9.,]", "", raw)
+        only_a_list = "," in raw and digits == raw and self.fills_brackets(end)
+        numerals = digits.split(",") if only_a_list else separate(digits, lists, self.chooser)
         stop = match.end("number")
         for numeral in numerals[:-1]:
             self.emit("num", numeral, start, start + len(numeral))
@@ -108,6 +111,12 @@ class _Lexer(LetterReader):
             self.emit_all(re.findall(r"\d+|.", suffix), stop, end)
         else:
             self.emit("num", numerals[-1] + suffix.lower(), start, end)
+
+    def fills_brackets(self, end: int) -> bool:
+        """`(0,1)` or `[1,200]` by itself. As one number it would need no brackets, and the two kinds would be equal."""
+        back = 2 if self.previous() == "-" else 1
+        apart = self.previous(back + 1) in ("break", "rel", "in", "union", "intersect", ",")
+        return apart and self.previous(back) in ("(", "[", "{", "set{") and bool(_CLOSES_ALONE.match(self.text, end))
 
     def sign(self, sign: str, start: int, end: int) -> None:
         if sign == "{":
@@ -171,13 +180,18 @@ class _Lexer(LetterReader):
         elif sign == "**":
             if after_operand and not self.gap and re.match(r"[\w(-]", self.text[end:]):
                 self.emit("^", "^", start, end)  # Otherwise it is Markdown's bold.
-        elif sign == "!=" and after_operand and not self.gap and re.match(r" ?\d", self.text[end:]):
+        elif sign == "!=" and after_operand and not self.gap and self.may_be_factorial(end):
             self.emit("!", "!", start, start + 1)
             self.emit("rel", "=", start + 1, end)
         elif sign == "+-" and after_operand:
             self.emit_all(["+", "-"], start, end)
         else:
             self.emit(*known.SYMBOLS[sign], start, end)
+
+    def may_be_factorial(self, end: int) -> bool:
+        """`5!=120` and `n!=24`, against `x!=1` and `x-1!=0`."""
+        counts = self.previous() != "sym" or self.tokens[-1].text in ("n", "k", "m", "r")
+        return counts and self.previous(2) != "^" and bool(re.match(r" ?[1-9]", self.text[end : end + 2]))
 
     def joins_two_things(self, end: int) -> bool:
         """Whether an ampersand is "and". Beside a sign, it is what is left of the row of an `aligned` block."""

@@ -10,6 +10,7 @@ from whywrong.maths.vocabulary import NUMBER_WORDS, PART_WORDS, SCALE_WORDS
 
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?|[1-9]\d?(?:,\d\d)+,\d{3}(?:\.\d+)?")
 _GROUPED_BY_POINTS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?")
+_PADDED = re.compile(r",0\d")
 _PARTS = re.compile(r"(\d*)(?:\.(\d*)(?:\((\d+)\))?)?(…)?(?:e([+-]?\d+))?")
 _REPEATING = re.compile(r"(\d*?)(?:(\d)\2{2,}|(\d{2,6}?)\3+)")
 
@@ -24,7 +25,7 @@ def separate(raw: str, lists: bool, chooser: Chooser) -> list[str]:
         return [raw.replace(".", "").replace(",", ".")]
     if not commas:
         return [raw]
-    if chooser.takes(Choice.COMMA_LIST):
+    if not _PADDED.search(raw) and chooser.takes(Choice.COMMA_LIST):
         return raw.split(",")
     lone_comma = commas == 1 and not points
     if _GROUPED.fullmatch(raw):

@@ -99,6 +99,8 @@ class _Parser(CommandParser):
             return self.slash(left, binding)
         if kind == "^":
             return self.node("pow", (left, self.exponent()), start)
+        if kind == "!" and self.next.kind == "!":
+            raise Unreadable('"!!" is not notation that we know')
         if kind == "!":
             return self.node("call", (left,), start, "fact")
         if kind == "%":
@@ -289,7 +291,8 @@ class _Parser(CommandParser):
 
     def quantity(self, amount: Node) -> Node:
         unit = self.unit()
-        while unit.text != "°" and (self.next.kind == "unit" or self.ahead(2) == ["/", "unit"]):
+        while unit.text != "°" and (self.next.kind == "unit" or self.ahead(2) in (["/", "unit"], ["×", "unit"])):
+            self.accept("×")
             op, text = ("div", "/") if self.accept("/") else ("mul", "")
             unit = self.node(op, (unit, self.unit()), unit.start, text)
         return self.node("qty", (amount, unit), amount.start)

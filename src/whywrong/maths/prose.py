@@ -4,8 +4,10 @@ import re
 from itertools import takewhile
 
 from whywrong.maths.choices import Choice, Chooser
+from whywrong.maths.limits import MAX_TOKENS
 from whywrong.maths.numerals import spelled
 from whywrong.maths.tokens import OPERAND_ENDS, OPERATORS, Token
+from whywrong.maths.units import UNITS
 from whywrong.maths.vocabulary import NUMBER_WORDS, PART_WORDS, SCALE_WORDS
 
 _OPERAND_STARTS = frozenset(
@@ -42,6 +44,7 @@ _TAKES_AN_AMOUNT = frozenset(
     "product difference lcm hcf gcd gcf fraction part halves quarters thirds".split()
 ).union(PART_WORDS)
 _PREPOSITIONS = frozenset({"into", "to", "by", "from", "with", "for", "at", "not", "becomes"})
+_AND_A_PART = frozenset(("and", "a", part) for part in PART_WORDS)
 _MAX_LABEL = 8
 
 
@@ -88,6 +91,8 @@ def _resolved(before: list[Token], run: list[Token], after: list[Token], chooser
         fraction_next = [token.kind for token in after] == ["num", "/", "num"]
         if words == ("and",) and previous == "num" and fraction_next and chooser.takes(Choice.SPELLED):
             return []  # 3 and 1/4
+        if words == ("and",) and previous == "unit" and _is_smaller_amount(after, before[-1]):
+            return []  # 3 hours and 20 minutes
         if words[-1] in ("and", "or") and len(words) == 1 and previous in (",", ";"):
             return [_as(run[0], words[0])]
         if words[-1] == "not" and following == "(" and words[:-1] in ((), ("and",), ("or",)):
@@ -114,9 +119,17 @@ def _resolved(before: list[Token], run: list[Token], after: list[Token], chooser
         if (len(result) > len(run) and CONNECTIVES.isdisjoint(words) and operator_next) or following == ")":
             return [_as_one(run)]
         result.insert(0, _as(run[0], "words"))
-    elif after_operand and words[0] in _ARITHMETIC_WORDS - {"times"}:
+    elif after_operand and (words[0] in _ARITHMETIC_WORDS - {"times"} or words[:3] in _AND_A_PART):
         result.insert(0, _as(run[0], "governed"))
     return result
+
+
+def _is_smaller_amount(amount: list[Token], unit: Token) -> bool:
+    """Whether the tokens are a number with a smaller unit of the same kind."""
+    if [token.kind for token in amount[:2]] != ["num", "unit"] or unit.kind != "unit":
+        return False
+    large, small = UNITS[unit.text], UNITS[amount[1].text]
+    return large.powers == small.powers and small.size < large.size
 
 
 def _suffix(word: Token, last: Token) -> list[Token]:
@@ -256,15 +269,24 @@ def _without_bullet(tokens: list[Token], chooser: Chooser) -> list[Token]:
         return tokens[1:] if kinds[1] == "word" or chooser.takes(Choice.BULLET) else tokens
     elif marker and (kinds[1] == ")" or (tokens[1].text == "." and kinds[0] == "num")) and not tokens[1].gap:
         length = 2
-    elif kinds[0] == "(" and kinds[2] == ")" and len(tokens) > 3 and tokens[3].gap and kinds[3] not in OPERATORS:
+    elif kinds[0] == "(" and tokens[1].text in ("x", "y", "z"):
+        return tokens
+    elif kinds[0] == "(" and kinds[2] == ")" and len(tokens) > 3 and tokens[3].gap and _begins_afresh(tokens[3:5]):
         length = 0 if chooser.takes(Choice.NOT_BULLET) else 3
     else:
         return tokens
     return tokens[length:]
 
 
+def _begins_afresh(tokens: list[Token]) -> bool:
+    """Whether they start a piece of maths, as `5` and `-1` do and `- 1` does not."""
+    return tokens[0].kind not in OPERATORS or (tokens[0].kind == "-" and not tokens[-1].gap)
+
+
 def _set_notes_apart(tokens: list[Token], chooser: Chooser) -> list[Token]:
     """With a break before what is written beside a line: "(÷3)", "| -5", "(1)", "(take 5 from both sides)"."""
+    if len(tokens) > MAX_TOKENS:  # Each bracket would search the rest of it.
+        return tokens
     related = False
     for position, token in enumerate(tokens):
         if token.kind == "rel":

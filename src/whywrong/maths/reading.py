@@ -159,7 +159,7 @@ def _starts_equation(run: list[Token], rest: list[Token], chooser: Chooser) -> b
         run[-1].kind != "num"
         or len(run) < 3
         or run[-2].kind in ("_", "fn", "frac")
-        or not any(t.kind == "rel" for t in run)
+        or not any(t.kind == "rel" for t in run[-40:])
     ):
         return False
     if kinds[0] == "num":

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from flint import fmpq
 
 from whywrong.maths.limits import Undecided
-from whywrong.maths.tree import UNIT, Node, bare, unsigned
+from whywrong.maths.tree import UNIT, Node, bare, div, unsigned, walk
 
 Dimension = frozenset[tuple[str, fmpq]]
 
@@ -31,7 +31,7 @@ _TABLE: list[tuple[str, str, dict[str, int], str, str]] = [
     ("ha", "10000", {"m": 2}, "", "hectare"),
     ("l", "1/1000", {"m": 3}, "µmcd", "litre liter"),
     ("L", "1/1000", {"m": 3}, "µmcdk", ""),
-    ("g", "1/1000", {"kg": 1}, "µmk", "gram gramme"),
+    ("g", "1/1000", {"kg": 1}, "µmkM", "gram gramme"),
     ("tonne", "1000", {"kg": 1}, "", "tonnes"),
     ("lb", "45359237/100000000", {"kg": 1}, "", "lbs"),
     ("oz", "45359237/1600000000", {"kg": 1}, "", "ounce"),
@@ -80,6 +80,8 @@ for _symbol, _size, _powers, _prefixes, _words in _TABLE:
         _name = _prefix + _symbol
         UNITS[_name] = Unit(fmpq(_size) * fmpq(10) ** _PREFIXES.get(_prefix, 0), _powers)
         SPELLINGS[_name] = _name
+        if _prefix == "µ" and _symbol != "s":
+            SPELLINGS["u" + _symbol] = _name
         if _name in ("kg", "km", "cm", "ml"):
             SPELLINGS[_name + "s"] = _name
         for _word in _words.split() if not _prefix or _prefix in _PREFIX_WORDS else ():
@@ -131,3 +133,10 @@ def unit_of(node: Node) -> Node | None:
     """The unit that a single quantity is written in."""
     node = unsigned(node)
     return node.args[1] if node.op == "qty" else None
+
+
+def compound_numbers(node: Node) -> list[Node]:
+    """What `2 h 30 min` comes to in each of its units. Empty for anything else."""
+    if node.text != "compound":
+        return []
+    return [div(node, part.args[1]) for part in walk(node) if part.op == "qty"]

@@ -3,7 +3,10 @@
 _TRIGONOMETRY = ["sin", "cos", "tan", "sec", "csc", "cot"]
 TRIGONOMETRY = frozenset(_TRIGONOMETRY)
 INVERSES = {name: "a" + name for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")}
+OF_RECIPROCAL = {"acot": "atan", "asec": "acos", "acsc": "asin"}
+"""Inverse functions that are read as another one, of one over the argument."""
 FUNCTIONS = {
+    **{"arc" + name[1:]: name for name in OF_RECIPROCAL},
     **{name + end: name + end for name in _TRIGONOMETRY for end in ("", "h")},
     **{start + name: inverse for name, inverse in INVERSES.items() for start in ("a", "arc")},
     **{name: name for name in ("ln", "log", "exp", "sqrt", "cbrt")},
@@ -14,6 +17,7 @@ FUNCTIONS = {
 }
 BRACKETED_FUNCTIONS = {
     **{name: name for name in ("abs", "floor", "ceil", "min", "max", "gcd", "lcm", "binomial", "det", "sign")},
+    **{name: name for name in OF_RECIPROCAL},
     "hcf": "gcd",
     "gcf": "gcd",
     "ncr": "binomial",
@@ -120,8 +124,8 @@ NAMES: dict[str, tuple[str, str]] = {
 
 SILENT = frozenset(
     rf"\{name}"
-    for name in "left right big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr displaystyle textstyle limits nolimits "
-    "hline large Large LARGE huge small nonumber notag rm bf it".split()
+    for name in "left middle right big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr displaystyle textstyle limits "
+    "nolimits hline large Large LARGE huge small nonumber notag rm bf it".split()
 )
 """Commands that only change how maths looks."""
 TEXT_COMMANDS = frozenset({"text", "textrm", "textbf", "textit", "mbox", "textnormal", "mathrm", "operatorname"})

@@ -14,6 +14,7 @@ from whywrong.maths.statements import subject
 from whywrong.maths.tree import OPAQUE, Node
 from whywrong.questions import Goal, Task
 from whywrong.records import Status, Step, Verdict
+from whywrong.steps.clocks import other_half_of_day
 from whywrong.steps.endings import final_answer, looks_back, unused_results
 from whywrong.steps.lines import split_lines
 from whywrong.steps.notebook import Risk
@@ -135,7 +136,7 @@ def _candidates(page: Page, final: Node | None) -> Iterator[tuple[Node, bool]]:
     wanted = len(members(right)) if right else 1
     if 1 < wanted <= len(book.results):  # Each share, or each root, on a line of its own.
         yield Node("list", book.results[-wanted:]), False
-    for reading in other_readings(line.text, read(line.text, book.conventions)):
+    for reading in other_readings(book, line.text, read(line.text, book.conventions)):
         piece = reading.pieces[-1]
         if not piece.governed and not {"not", "no"} & {*piece.lead}:
             yield folded(book, piece.tree), reading.doubtful
@@ -161,6 +162,8 @@ def _in_words(task: Task, page: Page) -> Ruling | None:
             return None
         if (none or every) and not ending.trees:
             return Ruling(Verdict.INCORRECT, "It does have a solution." if none else "Not every number is a solution.")
+    if task.key and other_half_of_day(task.key, ending.text):
+        return Ruling(Verdict.INCORRECT, f"The answer should be {task.key}.")
     if not task.key or task.keys:
         return None
     key, said = (

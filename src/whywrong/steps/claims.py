@@ -12,6 +12,7 @@ from whywrong.maths.tree import LETTERS, OPAQUE, PLUS_MINUS, Node, bare, branche
 from whywrong.maths.units import without_units
 from whywrong.maths.values import rational
 from whywrong.maths.vocabulary import TRIGONOMETRY
+from whywrong.maths.writing import to_text
 from whywrong.questions import Goal
 from whywrong.questions.names import defined_name
 from whywrong.records import Status
@@ -19,7 +20,7 @@ from whywrong.steps.cues import Cues
 from whywrong.steps.equations import follows, restate, satisfies
 from whywrong.steps.expressions import carry_on, chain_of_values, definition, identities, identity, start_chain
 from whywrong.steps.links import closed_link, differs
-from whywrong.steps.notebook import VALID, Finding, Notebook, unchecked
+from whywrong.steps.notebook import VALID, Finding, Notebook, unchecked, wrong
 
 
 def cued_claims(book: Notebook, tree: Node, cues: Cues) -> list[tuple[Node, Cues]]:
@@ -151,8 +152,13 @@ def _calculation(book: Notebook, piece: Piece, tree: Node, cues: Cues, known: in
     if book.formal and not piece.governed and not known:
         start_chain(book, tree.args[tree.args[0].op == "words"], cues, bare_line=False)
     after_equation = book.facts and book.fact_step >= 0 and len(tree.args) == 2 and not tree.holds & OPAQUE
-    if after_equation and differs(*tree.args) and not solutions(book.facts[-1], book.imaginary).shared:
-        return [VALID]  # "0 = 3" rightly says that the equation before it has no solution.
+    if after_equation and differs(*tree.args):
+        before = book.facts[-1]
+        if not solutions(before, book.imaginary).shared:
+            return [VALID]  # "0 = 3" rightly says that the equation before it has no solution.
+        in_an_argument = not book.task.text and cues.alone and not book.erred and not book.pending
+        if in_an_argument and all(side.op == "num" for side in tree.args):
+            return [wrong(f"{to_text(tree)} is false, but {to_text(before)} has a solution", before, tree)]
     book.fact_step = -1
     return identities(book, piece, tree, cues, known)
 

@@ -7,6 +7,14 @@ from whywrong.questions import Task
 
 _WORDS = frozenset({"time", "clock", "am", "pm", "minutes", "arrive", "arrives", "when"})
 _TIME = re.compile(r"([01]?\d|2[0-3])\.([0-5]\d)")
+_HALF_OF_DAY = re.compile(r"\d ?([ap])\.?m\b")
+
+
+def other_half_of_day(key: str, answer: str) -> bool:
+    """Whether one says a.m. and the other only p.m."""
+    wanted = set(_HALF_OF_DAY.findall(key.lower()))
+    given = set(_HALF_OF_DAY.findall(answer.lower())) if wanted else wanted
+    return bool(given) and wanted.isdisjoint(given)
 
 
 def has_clock_words(task: Task) -> bool:

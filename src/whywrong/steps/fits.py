@@ -10,7 +10,7 @@ from whywrong.maths.equality import equal
 from whywrong.maths.rounding import figures, is_rounding, places, uses_school_pi
 from whywrong.maths.statements import is_statement
 from whywrong.maths.tree import IMAGINARY, PLUS_MINUS, STRUCTURE, UNIT, VARIABLE, Node, decimal_places, unsigned, walk
-from whywrong.maths.units import CURRENCIES, dimension, unit_of, without_units
+from whywrong.maths.units import CURRENCIES, compound_numbers, dimension, unit_of, without_units
 from whywrong.maths.values import Value, approximately, evaluate, is_near_zero, precision, rational
 from whywrong.questions import Task, written
 from whywrong.questions.keys import number_in
@@ -100,6 +100,8 @@ def _is_with_school_pi(exact: Node, plain: Node) -> bool:
 
 def _in_one_unit(task: Task, key: Node, answer: Node) -> tuple[Node, Node]:
     """Both as bare numbers: of the answer's unit or, where it has none, of the key's."""
+    if not dimension(key) and (numbers := compound_numbers(answer)):
+        return key, next((number for number in numbers if equal(key, number)), numbers[0])
     if not dimension(key):
         return without_units(key), without_units(answer)
     if answer.holds & UNIT and not unit_of(answer):  # 2 h 30 min

@@ -8,7 +8,7 @@ from flint import fmpq
 from whywrong.maths.equality import equal
 from whywrong.maths.rounding import could_be_zero, decimals, is_inexact, is_rounding, places, to_figures, uses_school_pi
 from whywrong.maths.tree import UNIT, Node, bare, decimal_places, div, is_single, minus, unsigned, walk
-from whywrong.maths.units import UNITS
+from whywrong.maths.units import UNITS, compound_numbers
 from whywrong.maths.values import approximately, evaluate, rational
 from whywrong.questions import Goal
 from whywrong.steps.clocks import clock_minutes, has_clock_words
@@ -173,7 +173,7 @@ def _shorthand(book: Notebook, link: Link) -> Finding | None:
     ):
         return VALID
     converts_notation = link.right.op == "percent" or (link.left.op == "div" and link.shown < 1)
-    if converts_notation or (book.formal and book.task.goal is Goal.VALUE):
+    if converts_notation or (book.formal and book.task.goal is Goal.VALUE and not book.erred):
         return None
     return unchecked("It may be shorthand for a part of an amount.", doubt=True)
 
@@ -210,9 +210,15 @@ def _changed_unit(book: Notebook, link: Link) -> Finding | None:
         return None
     factors = _CONVERSIONS if link.labelled or len(units) > 1 else _CONVERSIONS[:3]
     terms_differ = len(before) > 1 or (bool(before) and len(units) > 1 and link.left.op == "add")
-    if terms_differ or link.true / link.shown in factors or link.shown / link.true in factors:
+    scaled = link.true / link.shown in factors or link.shown / link.true in factors
+    if terms_differ or scaled or _splits_into_units(link):
         return unchecked("It is right if the unit changes.", doubt=True)
     return None
+
+
+def _splits_into_units(link: Link) -> bool:
+    """`8.05 = 8 kg 50 g`"""
+    return any(rational(number) == link.true for number in compound_numbers(link.written[1]))
 
 
 def _story_has_two_units(book: Notebook) -> bool:

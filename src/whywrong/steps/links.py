@@ -64,6 +64,9 @@ def closed_link(book: Notebook, left: Node, right: Node, sign: str, cues: Cues, 
 
 
 def _why(left: Node, right: Node) -> str:
+    if right.op == "rem" and left.op == "div" and all(part.text.isdigit() and part.value for part in left.args):
+        quotient, remainder = divmod(int(left.args[0].text), int(left.args[1].text))
+        return f"{to_text(left)} is {quotient} r {remainder}, not {to_text(right)}"
     value = rational(without_units(left))
     if value is not None and value.height_bits() < 60 and is_single(right) and not is_single(left):
         return f"{to_text(left)} is {show(value)}, not {to_text(right)}"

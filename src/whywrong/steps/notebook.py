@@ -78,6 +78,8 @@ class Notebook:
     erred: bool = False
     imaginary: bool = False
     other_arithmetic: bool = False
+    bulleted: bool = False
+    """Whether several lines start with a dash, which may then be no minus sign."""
     letters: frozenset[str] = frozenset()
     names: Names = field(default_factory=Names)
     rounded: frozenset[Node] = frozenset()

@@ -22,6 +22,7 @@ from whywrong.steps.lines import split_lines
 from whywrong.steps.notebook import VALID, Finding, Notebook, unchecked
 
 _STARTS_WITH_WORD = re.compile(r"[A-Za-z]{2}")
+_BULLET = re.compile(r"^ {0,8}[-−–] ", re.MULTILINE)
 _NO_CLAIM = unchecked("It makes no claim that we can check.")
 _ROUGH_WORK = unchecked("It is part of a written method, which we do not check digit by digit.")
 _NO_MATHS = unchecked("It has no maths in it.")
@@ -80,6 +81,7 @@ def _notebook(task: Task, text: str) -> Notebook:
     answers = (task.expected,) if task.expected else task.keys
     in_units = any(answer.holds & UNIT and not answer.holds & VARIABLE for answer in answers)
     book.conventions = task.reading | {Choice.UNIT} if in_units else task.reading
+    book.bulleted = len(_BULLET.findall(text)) > 1
     book.other_arithmetic = not formal and uses_other_arithmetic(f"{task.text} {text}")
     book.amounts = tuple(value for node in task.numbers[:6] if (value := rational(without_units(node))) is not None)
     book.imaginary = any(piece.holds & IMAGINARY for piece in task.pieces)
@@ -111,9 +113,7 @@ def _judged(book: Notebook, line: Line, around: tuple[str, str]) -> tuple[Line, 
     best = _attempt(book, line, usual, around)
     if best[0].finding.status is not Status.WRONG and not best[0].finding.doubt:
         return best
-    for reading in other_readings(line.text, usual):
-        if _invents_letters(book, usual, reading):
-            continue
+    for reading in other_readings(book, line.text, usual):
         judged, after = _attempt(book, line, reading, around)
         strays = len(after.pending) > len(book.pending) or (
             reading.doubtful and after.detour is not book.detour and after.detour
@@ -134,14 +134,16 @@ def _invents_letters(book: Notebook, usual: Reading, reading: Reading) -> bool:
     return any(not piece.tree.symbols <= known for piece in reading.pieces)
 
 
-def other_readings(text: str, usual: Reading) -> list[Reading]:
+def other_readings(book: Notebook, text: str, usual: Reading) -> list[Reading]:
     """The readings that still read the whole line. One that merely skips the false part is no excuse."""
     has_claims = any(piece.tree.op == "rel" for piece in usual.pieces)
+    minus_sign = not book.bulleted and text.startswith(("-", "−", "–"))
     return [
         reading
         for reading in list(readings(text, usual.taken) if usual.open - usual.taken else ())[1:]
         if reading.pieces and not any(piece.problem for piece in reading.pieces)
         if len(reading.pieces) >= len(usual.pieces) or not has_claims
+        if not (minus_sign and Choice.BULLET in reading.taken) and not _invents_letters(book, usual, reading)
     ]
 
 
