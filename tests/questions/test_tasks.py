@@ -3,7 +3,8 @@
 import pytest
 
 from whywrong import mark
-from whywrong.questions import read_task
+from whywrong.maths.reading import read_tree
+from whywrong.questions import read_task, written
 from whywrong.records import Question
 
 TABLE = r"\begin{tabular}{|c|c|c|} \hline \(x\) & 0 & %s \\ \hline \(y\) & & %s \\ \hline \end{tabular}"
@@ -206,3 +207,8 @@ def test_the_usual_working_for_a_named_quantity_is_not_flagged(question, working
 def test_a_wrong_key_is_doubted():
     assert read_task(Question(text="Solve 2x + 1 = 9", key="5")).key_in_doubt
     assert not read_task(Question(text="Make v the subject of F = v^2/r", key="v = sqrt(Fr)")).key_in_doubt
+
+
+def test_a_statement_with_no_unknown_is_written_as_it_stands():
+    statement = read_tree("15 + 4 = 19")
+    assert written(read_task(Question(text="Solve 2x = 8")), statement) == statement

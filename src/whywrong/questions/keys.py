@@ -175,6 +175,8 @@ def _ratio(task: Task, node: Node) -> Node:
 
 def _solved(task: Task, statement: Node) -> Node:
     names = [name for name in task.unknowns if name in statement.symbols] or sorted(statement.symbols)
+    if not names:
+        return statement
     if statement.op == "rel" and statement.text == "=" and len(statement.symbols) > len(names) == 1:
         return _rearranged(statement, names[0])
     statement = as_statement(statement)
