@@ -37,10 +37,21 @@ def another_route(item: Item, script: Script) -> Line | None:
     for line in _own_lines(script):
         if wrong is not None and line.index >= wrong:
             return line if line.index == wrong and _opens_rightly(line, item, script) else None
+        if _is_bare_rival(line, item):
+            continue
         # True arithmetic in a word problem may be the wrong sum. A valid line of algebra is a step on the way.
         if line.status is Status.UNCHECKED or script.task.understood:
             return line
     return None
+
+
+def _is_bare_rival(line: Line, item: Item) -> bool:
+    """Whether it only gives another number for the item's own quantity, which is a wrong result and no route."""
+    if line.unread or len(line.results) != 1:
+        return False
+    (result,) = line.results
+    is_namesake = any(wanted.name and wanted.label == result.label for wanted in item.results)
+    return is_namesake and not result.earlier and not result.value.symbols
 
 
 def _opens_rightly(line: Line, item: Item, script: Script) -> bool:
