@@ -203,7 +203,15 @@ def test_a_list_must_be_in_the_order_asked_for():
     assert marked(question, "0.6, 0.45, 0.123", key="0.123, 0.45, 0.6").verdict == "incorrect"
 
 
-@pytest.mark.parametrize(("working", "key"), [("40×3/5=24 | 40×2/5=16", "24"), ("4/2000=1/500", "1:500"), ("6!", "6")])
+@pytest.mark.parametrize(
+    ("working", "key"),
+    [
+        ("40×3/5=24 | 40×2/5=16", "24"),
+        ("4/2000=1/500", "1:500"),
+        ("6!", "6"),
+        ("15×4=60 | (2)", "60"),
+    ],
+)
 def test_an_ending_that_may_mean_the_key_is_left_to_the_teacher(working, key):
     assert marked("An invented story.", working, key=key).verdict == "unsure"
 

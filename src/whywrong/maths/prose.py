@@ -234,7 +234,8 @@ def _bracketed_label(before: list[Token], rest: list[Token]) -> list[Token]:
     if closing != ")" or not recent:
         return []
     spaced = rest[0].gap > 0 and recent[-1] in ("num", "unit", "word")
-    ends_result = recent == ["rel", "num"] and (following == "rel" or following not in OPERATORS)
+    fraction = recent[-1] == "}" and any(token.kind == "rel" for token in before[-9:])
+    ends_result = (recent == ["rel", "num"] or fraction) and (following == "rel" or following not in OPERATORS)
     never_a_quantity = recent[-1] in OPERAND_ENDS and not label[0].text.isascii()
     return label if spaced or ends_result or never_a_quantity else []
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from whywrong.maths.equality import equal
 from whywrong.maths.reading import Piece
 from whywrong.maths.statements import given_values, is_equality, is_statement, subject
-from whywrong.maths.tree import OPAQUE, Node, is_single, joined, walk
+from whywrong.maths.tree import OPAQUE, Node, bare, is_single, joined, walk
 from whywrong.maths.units import without_units
 from whywrong.maths.values import rational
 from whywrong.questions import Goal
@@ -44,9 +44,20 @@ def note_endings(book: Notebook, line: str, claims: list[Claim]) -> None:
     calculations = [tree for tree in results if is_statement(tree)]
     concludes = usable[-1].cues.alone or "so" in usable[-1].piece.lead
     chosen = calculations[-1] if calculations and not concludes else results[-1]
+    if not calculations and not usable[-1].cues.alone and all(map(is_single, results)):
+        chosen = _restated(book, results) or chosen
     book.final, book.final_step, book.declared = chosen, book.step, bool(declared)
     book.rivals = tuple(tree for tree in results if tree is not chosen and (is_single(tree) or is_single(chosen)))
     book.results = (*book.results[-6:], *results)
+
+
+def _restated(book: Notebook, numbers: list[Node]) -> Node | None:
+    """The number in a closing sentence that was just worked out, where its others went into that calculation."""
+    if len(numbers) < 2 or book.final is None or not is_equality(book.final):
+        return None
+    used, result = set(walk(book.final.args[0])), without_units(book.final.args[-1])
+    new = [number for number in numbers if without_units(number) not in used]
+    return new[0] if len(new) == 1 and without_units(new[0]) == result else None
 
 
 def _could_be_answer(claim: Claim) -> bool:
@@ -95,10 +106,15 @@ def unused_results(results: tuple[Node, ...]) -> Iterator[Node]:
     """Calculations just before the last that nothing builds on, as when both shares are found and one was asked for."""
     for position in range(max(len(results) - 3, 0), len(results) - 1):
         result, later = results[position], results[position + 1 :]
-        if is_equality(result) and not result.symbols and all(map(is_equality, later)):
+        if is_equality(result) and not result.symbols and all(is_equality(tree) or _is_stray(tree) for tree in later):
             value = rational(without_units(result.args[-1]))
             if not any(rational(part) == value for tree in later for part in walk(tree)):
                 yield result
+
+
+def _is_stray(tree: Node) -> bool:
+    """Whether it is a lone digit, which may be a carry or the number of the next question."""
+    return bare(tree).op == "num" and len(bare(tree).text) == 1
 
 
 def final_answer(book: Notebook) -> Node | None:

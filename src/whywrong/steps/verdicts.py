@@ -4,10 +4,11 @@ from whywrong.maths.comparing import arbitrary_constant, stated_values, worked
 from whywrong.maths.equality import equal
 from whywrong.maths.forms import Form, Shape, has_form
 from whywrong.maths.limits import MathsError, Undefined
+from whywrong.maths.rounding import is_rounding
 from whywrong.maths.statements import as_statement, gives_values, is_equality, is_statement
 from whywrong.maths.tree import CALCULUS, OPAQUE, STRUCTURE, Node, bare, factors, is_single, relation, unsigned, walk
 from whywrong.maths.units import without_units
-from whywrong.maths.values import evaluate
+from whywrong.maths.values import evaluate, rational
 from whywrong.maths.writing import to_text
 from whywrong.questions import Goal, Task, written
 from whywrong.records import Verdict
@@ -113,6 +114,8 @@ def _conclusion(task: Task, answer: Node, keep_name: bool) -> Node:
     first, last = answer.args[0], answer.args[-1]
     if first.op == "words" or not (first.symbols or last.symbols or (keep_name and first.op == "apply")):
         return last
+    if not keep_name and _ends_in_a_label(answer):
+        return last.args[0]
     if keep_name:
         return relation(first, "=", last)
     if last.op == "sym" and not first.symbols:
@@ -120,6 +123,15 @@ def _conclusion(task: Task, answer: Node, keep_name: bool) -> Node:
     from_the_question = task.goal is Goal.VALUE and first.symbols <= task.letters
     leads_up = from_the_question or first.symbols == last.symbols or len(answer.args) > 2
     return last if first.op in ("sym", "apply") or leads_up else answer
+
+
+def _ends_in_a_label(chain: Node) -> bool:
+    """`12 × 5 = 60t`, where the number is the result and so the letter can only be its unit."""
+    calculation, last = chain.args[-2:]
+    if calculation.symbols or is_single(calculation) or last.op != "mul" or bare(last.args[1]).op != "sym":
+        return False
+    value = rational(calculation)
+    return value is not None and is_rounding(last.args[0], value, cut_off=False)
 
 
 def _all_have(node: Node, form: Form) -> bool:
