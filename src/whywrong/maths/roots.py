@@ -49,6 +49,11 @@ def roots(left: Node, right: Node, variable: str, fixed: Mapping[str, fmpq], ima
         return Roots(_by_formula(top, index, ring, imaginary), complete=True)
     if top and not present:
         return Roots([], complete=True)
+    if right == ZERO and left.op in ("mul", "pow"):
+        # A product is zero only where a factor is, and a power only where its base is.
+        factors = left.args if left.op == "mul" else left.args[:1]
+        each = [roots(factor, ZERO, variable, fixed, imaginary) for factor in factors]
+        return Roots([value for some in each for value in some.values], all(some.complete for some in each))
     if imaginary:
         raise Undecided("we can't solve it over the complex numbers")
     return Roots(_by_scanning(minus(left, right), variable, fixed), complete=not is_periodic(minus(left, right)))
@@ -137,7 +142,7 @@ def _by_scanning(node: Node, variable: str, fixed: Mapping[str, fmpq]) -> list[V
         found = [x for x in likely if (y := at(x)) is not None and is_near_zero(y)]
         if len(found) == len(likely):
             return []
-        for (a, fa), (b, fb) in pairwise((x, at(x)) for x in sorted(grid)):
+        for (a, fa), (b, fb) in pairwise((x, at(arb(x))) for x in sorted(grid)):
             crosses = fa is not None and fb is not None and fa * fb < 0
             if (
                 crosses

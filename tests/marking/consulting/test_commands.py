@@ -14,7 +14,7 @@ def run(llm_server, answering, tmp_path):
     judgement = {"line": 1, "quote": ROW["working"], "reason": "", "claims": [], "follows": True}
     answering(steps={"judgements": [judgement]})
     path = tmp_path / "class.jsonl"
-    path.write_text("".join(json.dumps(ROW | {"student": name}) + "\n" for name in ("Wren Okafor", "Ivo Brandt")))
+    path.write_text("".join(json.dumps(ROW | {"student": name}) + "\n" for name in ("Sample Pupil", "Dummy Learner")))
     command = ["mark", str(path), "--format", "jsonl", "--llm", "local:m", "--llm-url", llm_server.url]
     return lambda *options: CliRunner().invoke(app, [*command, *options])
 
@@ -24,7 +24,7 @@ def test_a_run_reports_its_cost_and_a_rerun_is_free_until_a_student_is_forgotten
     assert [json.loads(line)["steps"][0]["source"] for line in first.stdout.splitlines()] == ["llm", "llm"]
     assert "1 request, and 1 from the cache; 100 tokens in and 20 out, for $0.0002." in first.stderr
     assert (run().stdout, len(llm_server.requests)) == (first.stdout, 1)
-    assert "deleted: 1" in CliRunner().invoke(app, ["cache", "--forget", "Ivo Brandt"]).stdout
+    assert "deleted: 1" in CliRunner().invoke(app, ["cache", "--forget", "Dummy Learner"]).stdout
     run()
     assert len(llm_server.requests) == 2
 

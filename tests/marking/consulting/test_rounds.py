@@ -208,12 +208,12 @@ def test_the_bare_model_sees_no_facts_and_is_taken_at_its_word(llm_server, answe
 
 def test_no_name_or_id_is_sent_and_a_quote_with_a_hidden_name_counts(llm_server, answering, open_llm):
     answering(key=SOLVED, steps=lambda document: judging(evidence(quote=document["student_lines"]["1"], follows=False)))
-    question = Question("question-77", f"For Wren Okafor. {SNAIL.text}")
-    response = Response(question, f"Wren, resp-0042, says: {MISREAD}", "", "resp-0042", "Wren Okafor", "class-9b")
+    question = Question("question-77", f"For Sample Pupil. {SNAIL.text}")
+    response = Response(question, f"Sample, resp-0042, says: {MISREAD}", "", "resp-0042", "Sample Pupil", "class-9b")
     assert marked(response, open_llm()).first_wrong_step == 1
     assert len(llm_server.requests) == 2
     assert not [
-        name for name in ("Wren", "Okafor", "0042", "class-9b", "question-77") if name in str(llm_server.requests)
+        name for name in ("Sample", "Pupil", "0042", "class-9b", "question-77") if name in str(llm_server.requests)
     ]
 
 

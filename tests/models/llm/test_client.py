@@ -250,15 +250,15 @@ def test_a_damaged_entry_is_asked_for_again(server, open_llm):
 def test_forgetting_a_student_deletes_their_replies_alone(server, open_llm):
     model = open_llm()
     for text, student in [
-        ("a", "Wren Okafor"),
-        ("shared", "Ivo Brandt"),
-        ("shared", "Wren Okafor"),
-        ("b", "Ivo Brandt"),
+        ("a", "Sample Pupil"),
+        ("shared", "Dummy Learner"),
+        ("shared", "Sample Pupil"),
+        ("b", "Dummy Learner"),
     ]:
         ask(model, text, student=student)
     assert len(server.requests) == 3
-    assert "Wren" not in str(server.requests) and b"wren" not in stored().lower()
-    assert [forget_student("wren  okafor"), forget_student("Wren Okafor"), forget_student("*")] == [2, 0, 0]
+    assert "Sample" not in str(server.requests) and b"sample" not in stored().lower()
+    assert [forget_student("sample  pupil"), forget_student("Sample Pupil"), forget_student("*")] == [2, 0, 0]
     ask(model, "b")
     assert len(server.requests) == 3
     ask(model, "a")
