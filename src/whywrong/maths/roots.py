@@ -56,7 +56,11 @@ def roots(left: Node, right: Node, variable: str, fixed: Mapping[str, fmpq], ima
         return Roots([value for some in each for value in some.values], all(some.complete for some in each))
     if imaginary:
         raise Undecided("we can't solve it over the complex numbers")
-    return Roots(_by_scanning(minus(left, right), variable, fixed), complete=not is_periodic(minus(left, right)))
+    whole = minus(left, right)
+    # A repeated factor may change no sign in the whole, so it is scanned by itself too.
+    repeated = [ring.tree(factor) for factor, times in top.factor_squarefree()[1] if times > 1] if len(top) < 30 else []
+    scanned = [whole, *(factor for factor in repeated if variable in factor.symbols)]
+    return Roots([x for node in scanned for x in _by_scanning(node, variable, fixed)], complete=not is_periodic(whole))
 
 
 def is_periodic(node: Node) -> bool:
