@@ -243,8 +243,7 @@ def start_chain(book: Notebook, node: Node, cues: Cues, bare_line: bool) -> Find
     if bare_line and cues.alone and node.symbols == asked.symbols and _rewrites(book, asked, node, part):
         _rejoin(book, node)
         return departure
-    book.detours = (*book.detours[-8:], Pending(Risk.DEPARTS, book.step, departure))
-    book.detour = book.detours[-1]
+    book.detour = Pending(Risk.DEPARTS, book.step, departure)
     if part:
         return None if is_single(node) else VALID
     reason = "It is not equal to the line before, and may be a side calculation."

@@ -96,7 +96,6 @@ class Notebook:
     """The latest form of the expression that the question asks about."""
     detour: Pending | None = None
     """Where the latest chain left the main expression, if it has."""
-    detours: tuple[Pending, ...] = ()
 
     given: Node | None = None
     """The question's own statement."""

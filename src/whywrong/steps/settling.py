@@ -94,22 +94,6 @@ def _departure(book: Notebook, final: Node, apart: bool) -> Pending | None:
         start.op == "percent" or _is_written_in(start, book) or (book.task.expected or asked).op == "list"
     ):
         return None  # True as far as it goes.
-    operands = {rational(part) for part in start.args}
-    question = to_text(asked)
-    for earlier in book.detours:
-        # 2 + 3 = 5, in 2 + 3 × 4: the question's own symbols, grouped wrongly.
-        part = earlier.finding.after
-        if (
-            part
-            and part.args
-            and rational(part) in operands
-            and to_text(part) in question
-            and not _is_written_in(part, book)
-        ):
-            reason = f"{to_text(part)} is not a part of {question}"
-            return Pending(
-                Risk.DEPARTS, earlier.step, wrong(reason, asked, final.args[-1] if final.op == "rel" else final)
-            )
     return detour
 
 
