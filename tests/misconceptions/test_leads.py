@@ -40,4 +40,5 @@ def test_a_rule_that_gives_only_the_same_value_is_not_asserted(question, working
 
 def test_a_slip_is_asserted_only_where_the_working_shows_it():
     assert mark("Solve 7x + 3 = 59", "7x = 56\nx = 9").diagnosis.kind is Kind.SLIP
+    assert mark("Work out 2/7 + 1/3", "6/21 + 7/21\n= 12/21").diagnosis.kind is Kind.SLIP
     assert mark("Solve 7x + 3 = 59", answer="9").diagnosis is None

@@ -35,9 +35,12 @@ def find_slip(before: Node, after: Node, right_lines: Iterable[Node]) -> Slip | 
     numbers = [node for node in walk(before) if node.op == "num"]
     if before.op == "call" and unsigned(before.args[0]).op == "num" and before.text.startswith(_NO_ARITHMETIC):
         return None
-    places = sum(node.op == "num" for node in walk(after))
+    written = [node for node in walk(after) if node.op == "num"]
+    places = len(written)
+    # A number that is only carried along, as a common denominator is, counts once.
+    used = sum(number not in written for number in numbers) + len(set(numbers).intersection(written))
     # A slip could have fallen on any of the line's numbers, and this is just one of them.
-    rarity = _UNWRITTEN_STEP ** max(len(numbers) - places - 1, 0) / max(places, 1)
+    rarity = _UNWRITTEN_STEP ** max(used - places - 1, 0) / max(places, 1)
     slips = []
     for line in (before, *right_lines):
         changed = _differences(line, after)
