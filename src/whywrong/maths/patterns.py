@@ -59,16 +59,20 @@ def _spelled_out(node: Node) -> Node:
     return node.with_args(args) if args else node
 
 
+def read_pattern(text: str) -> Node:
+    """Just the part of a rewrite before its arrow."""
+    return bare(template(text.partition("->")[0].replace("==", EQUATION).strip()))
+
+
+@lru_cache(maxsize=4_096)
 def read_rewrite(text: str) -> Rewrite:
     """Raises Unreadable, with the cause, where the text is not a rewrite."""
     rule, _, conditions = text.replace("==", EQUATION).partition(" if ")
-    pattern, arrow, result = rule.partition("->")
+    _, arrow, result = rule.partition("->")
     if not arrow:
         raise Unreadable('it has no "->" between the pattern and the result')
     tests = template(conditions.replace("not ", "¬")) if conditions else Node("list")
-    rewrite = Rewrite(
-        bare(template(pattern.strip())), template(result.strip()), tests.args if tests.op == "list" else (tests,)
-    )
+    rewrite = Rewrite(read_pattern(text), template(result.strip()), tests.args if tests.op == "list" else (tests,))
     bound = rewrite.pattern.symbols | {node.text for node in walk(rewrite.pattern) if node.op in WITH_VARIABLE}
     if unknown := (rewrite.result.symbols | tests.symbols) - bound:
         raise Unreadable(f"{min(unknown)} is not in its pattern")

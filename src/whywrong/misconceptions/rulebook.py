@@ -6,7 +6,7 @@ from itertools import accumulate, islice
 from typing import NamedTuple
 
 from whywrong.maths.matching import matches
-from whywrong.maths.patterns import Rewrite, could_apply, read_rewrite, results
+from whywrong.maths.patterns import Rewrite, could_apply, read_pattern, read_rewrite, results
 from whywrong.maths.tree import Node
 from whywrong.misconceptions.procedures import PROCEDURES
 from whywrong.misconceptions.procedures.substitution import SEALED
@@ -43,12 +43,11 @@ class Rulebook:
         self._by_shape: dict[object, list[_Group]] = {}
         self._at = lru_cache(maxsize=4_096)(self._changes_at)
 
-    def _read(self, function: str) -> list[_Group]:
-        """The rules about one named function, or all the others. They are read on first use, for a quick start."""
-        groups: dict[Node, list[tuple[str, Rewrite]]] = {}
+    def _read(self, function: str) -> list[tuple[Node, list[tuple[str, str]]]]:
+        """The rules about one named function, or all the others, by pattern. The rest of each is read if it fits."""
+        groups: dict[Node, list[tuple[str, str]]] = {}
         for id, text in self._unread.get(function, ()):
-            rewrite = read_rewrite(text)
-            groups.setdefault(rewrite.pattern, []).append((id, rewrite))
+            groups.setdefault(read_pattern(text), []).append((id, text))
         return list(groups.items())
 
     def _fitting(self, node: Node) -> list[_Group]:
@@ -57,10 +56,11 @@ class Rulebook:
         fitting = self._by_shape.get(shape)
         if fitting is None:
             fitting = []
-            for pattern, rules in (*(self._groups(node.text) if node.op == "call" else ()), *self._groups("")):
-                ways = matches(pattern, node, loose=True)
-                if ways and (possible := [rule for rule in rules if could_apply(rule[1], ways, _TESTS_OF_SHAPE)]):
-                    fitting.append((pattern, possible))
+            for pattern, texts in (*(self._groups(node.text) if node.op == "call" else ()), *self._groups("")):
+                if ways := matches(pattern, node, loose=True):
+                    rules = [(id, read_rewrite(text)) for id, text in texts]
+                    if possible := [rule for rule in rules if could_apply(rule[1], ways, _TESTS_OF_SHAPE)]:
+                        fitting.append((pattern, possible))
             if len(self._by_shape) > _MAX_SHAPES:
                 self._by_shape.clear()
             self._by_shape[shape] = fitting
@@ -91,8 +91,8 @@ class Rulebook:
 def _function_of(rule: str) -> str:
     """The named quantity that a rule's whole pattern is, if it is one."""
     name, _, rest = rule.partition("->")[0].strip().partition("(")
-    depths = list(accumulate((char == "(") - (char == ")") for char in rest))
-    return name if name in grammar().definitions and -1 not in depths[:-1] else ""
+    depths = accumulate((char == "(") - (char == ")") for char in rest[:-1])
+    return name if name in grammar().definitions and -1 not in depths else ""
 
 
 def _shape(node: Node) -> object:

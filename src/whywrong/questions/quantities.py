@@ -1,12 +1,11 @@
 """Named quantities, such as `mean(3, 5, 10)`: found in a question's words, and defined as plain maths."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import islice
 from typing import TypeGuard
 
 from whywrong.maths.limits import Undecided
-from whywrong.maths.patterns import Rewrite, apply, read_rewrite
+from whywrong.maths.patterns import apply, read_rewrite
 from whywrong.maths.tree import CALLS, Node, call, unsigned, walk
 from whywrong.questions.phrases import Item, Phrase, find, fitting, grammar, replaced
 from whywrong.questions.procedures import PROCEDURES, is_unit
@@ -16,11 +15,6 @@ _MAX_WAYS = 24
 _MAX_GUESSES = 60
 _SPARE_AMOUNTS = 1
 _ARITHMETIC = ("add", "mul", "div", "pow")
-
-
-@cache
-def _rewrite(text: str) -> Rewrite:
-    return read_rewrite(text)
 
 
 def reduced(items: list[Item]) -> list[Item]:
@@ -54,7 +48,7 @@ def _meanings(phrases: Sequence[Phrase], items: list[Item], **known: Node) -> It
     for phrase in phrases:
         for found, taken in islice(find(phrase, items), _MAX_WAYS):
             maths = {**found, **known}
-            rewrite = _rewrite(f"phrase({', '.join(maths) or '0'}) -> {phrase.meaning}")
+            rewrite = read_rewrite(f"phrase({', '.join(maths) or '0'}) -> {phrase.meaning}")
             for result in apply(rewrite, call("phrase", *(maths.values() or rewrite.pattern.args)), PROCEDURES):
                 meanings = result.args if known and result.op == "or" else (result,)
                 yield from ((taken, meaning) for meaning in meanings if _is_defined(meaning))
@@ -82,7 +76,7 @@ def is_story(node: Node) -> bool:
 def definition(quantity: Node) -> Node:
     """What one named quantity means. Raises Undecided where its arguments do not fit."""
     for text in grammar().definitions[quantity.text]:
-        for result in apply(_rewrite(text), quantity, PROCEDURES):
+        for result in apply(read_rewrite(text), quantity, PROCEDURES):
             return result
     raise Undecided(f"we can't work out its {quantity.text}")
 
