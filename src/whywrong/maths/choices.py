@@ -23,6 +23,7 @@ class Choice(StrEnum):
     NOT_BULLET = "the line starts with maths"
     SUBSCRIPT = "a digit after a letter is a subscript"
     APART = "a space separates two equations"
+    PLUS_MINUS = "+- is ±, or the adding of a negative"
     SPELLED = "numbers are spelled out"
     SLASH = "a slash divides by more, or less, of what follows"
     REACH = "a power, root or function covers all that follows"

@@ -33,6 +33,9 @@ _TOKEN = re.compile(
    |(?P<spaced_unit>(?:[kcdm]\ m|[km]\ g|m\ [lL])(?![A-Za-z'’]))
    |(?P<rupees>(?:Rs|RS(?=\.)|INR)(?![A-Za-z])\.?)
    |(?P<measure>(?P<extent>square|cubic|sq\.?|cu\.?|per)\ (?:\\,\ )?(?P<unit>[a-z]+)\b)
+   |(?P<both_roots>[a-z](?:_?1[,/]\ ?2|₁[,/]₂|_\{{1[,/]\ ?2\}})(?=\ ?=[^\n]{{0,80}}(?:±|\\pm|\+/?-)))
+   |(?P<plus_or_minus>plus\ or\ minus\b)
+   |(?P<because>(?<=\d\ )(?:(?:bc|b/c|coz|cuz)(?=\ \w)|cos(?=\ \d{{1,9}}\ ?[-+x×*/÷]\ ?\d)))
    |(?P<letters>[A-Za-zÀ-ÖØ-öø-ɏµ]+(?:['’](?:s|t|m|d|ve|re|ll)\b)?)
    |(?P<degree>(?:\^\s*(?:\\circ|\{{\s*\\circ\s*\}})|[°º])(?:\ ?(?:\\(?:mathrm|text)\{{)?(?P<scale>[CF])\b\}}?)?)
    |(?P<bold_number>\\(?:mathbf|boldsymbol)\{{[0-9][0-9 .,]*\}})
@@ -57,6 +60,8 @@ _DOLLAR_SPAN = re.compile(r"\$([^$]+)\$(?![0-9]|\.[0-9])")
 _AMOUNT_THEN_PROSE = re.compile(r" ?[\d.][^\\{^]*(?:(?=[a-z]*[aeiou])[a-z]{3}|[-+*/=(×÷] ?$| x $)|[ +*/=-]")
 _AFTER_AND = re.compile(r" (?![ =<>≤≥≈+×÷]|- |\\(?:[lgn]eq|[lgn]e\b|[lg]t|approx|times|div|cdot))")
 _CLOSES_ALONE = re.compile(r"\s*(?:\\right)?\\?[)\]}](?!\s*(?:[-+*/×÷^(²³x\d]|\\times|\\div|\\cdot))")
+_AFTER_PLUS_MINUS = re.compile(r" |√|\\?sqrt|root")
+_RESULT_THEN_OPERAND = re.compile(r"\d{1,3} [1-9]\d\d(?=[-+x×*/÷][^ =]{1,40}=)")
 _CARRIES_ON = re.compile(r" [-+=*/x×÷] ")
 
 
@@ -81,6 +86,12 @@ class _Lexer(LetterReader):
                 self.sign(match["sign"], start, end)
             elif group == "letters":
                 self.letters(match["letters"], start, end)
+            elif group == "both_roots":
+                self.variable(self.text[start], start, end)
+            elif group == "plus_or_minus":
+                self.sign("±", start, end)
+            elif group == "because":
+                self.because(match["because"], start, end)
             elif group != "space":
                 self.markup(match, start, end)
         return self.tokens
@@ -89,6 +100,12 @@ class _Lexer(LetterReader):
         raw, suffix = match["number"], match["suffix"]
         if raw.isdigit() and not suffix:
             self.emit("num", raw, start, end)
+            return
+        if self.spans_two_equations(start, end):
+            result, operand = raw.split(" ")
+            self.emit("num", result, start, start + len(result))
+            self.gap = 2
+            self.emit("num", operand, end - len(operand), end)
             return
         lists = (self.brackets > 0 and ";" not in self.text) or (self.in_maths and "{" not in raw)
         digits = re.sub(r"[^0-9.,]", "", raw)
@@ -112,6 +129,18 @@ class _Lexer(LetterReader):
         else:
             self.emit("num", numerals[-1] + suffix.lower(), start, end)
 
+    def spans_two_equations(self, start: int, end: int) -> bool:
+        """Whether the space in `50+60=110 180-110=70` parts two numbers, and not the thousands of one."""
+        compact = self.previous() == "rel" and not self.gap and _RESULT_THEN_OPERAND.match(self.text, start)
+        return bool(compact and compact.end() == end) and self.chooser.takes(Choice.APART)
+
+    def because(self, spelling: str, start: int, end: int) -> None:
+        """As it is spelled in a text message. "cos" is first read as the cosine."""
+        if spelling == "cos" and not self.chooser.takes(Choice.NOTE):
+            self.letters(spelling, start, end)
+        else:
+            self.emit("word", "because", start, end)
+
     def fills_brackets(self, end: int) -> bool:
         """`(0,1)` or `[1,200]` by itself. As one number it would need no brackets, and the two kinds would be equal."""
         back = 2 if self.previous() == "-" else 1
@@ -133,6 +162,12 @@ class _Lexer(LetterReader):
         meaning = known.SYMBOLS.get(sign)
         if sign == "." and self.previous() == "unit" and _CARRIES_ON.match(self.text, end):
             pass  # 24 sq. ft. + 35 sq. ft.
+        elif (
+            sign == "<"
+            and self.text.startswith("- ", end)
+            and self.text.count(" <- ", max(start - 80, 0), end + 80) > 1
+        ):
+            self.emit("break", "←", start, end)  # A function machine, run backwards.
         elif meaning:
             self.emit(*meaning, start, end)
         elif sign in known.VULGAR_FRACTIONS:
@@ -183,10 +218,14 @@ class _Lexer(LetterReader):
         elif sign == "!=" and after_operand and not self.gap and self.may_be_factorial(end):
             self.emit("!", "!", start, start + 1)
             self.emit("rel", "=", start + 1, end)
-        elif sign == "+-" and after_operand:
+        elif sign == "+-" and after_operand and self.adds_a_negative(end):
             self.emit_all(["+", "-"], start, end)
         else:
             self.emit(*known.SYMBOLS[sign], start, end)
+
+    def adds_a_negative(self, end: int) -> bool:
+        """`5+-3`, against `1 +- 4` and `3+-√7`. Either may be meant the other way."""
+        return bool(_AFTER_PLUS_MINUS.match(self.text, end)) == self.chooser.takes(Choice.PLUS_MINUS)
 
     def may_be_factorial(self, end: int) -> bool:
         """`5!=120` and `n!=24`, against `x!=1` and `x-1!=0`."""

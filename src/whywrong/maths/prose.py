@@ -38,11 +38,12 @@ _ARITHMETIC_WORDS = frozenset(
     "half twice double doubled triple tripled halved squared cubed root plus minus times divided multiplied than "
     "negative factorial choose base".split()
 ).union(NUMBER_WORDS, SCALE_WORDS.keys() - {"dozen"})
+_OF_SEVERAL = frozenset("mean average median mode range product difference lcm hcf gcd gcf".split())
 _TAKES_AN_AMOUNT = frozenset(
-    "root square cube mean average median mode range reciprocal inverse factor factors multiple multiples percent "
-    "percentage log logarithm sine cosine tangent derivative integral digit digits remainder power floor ceiling "
-    "product difference lcm hcf gcd gcf fraction part halves quarters thirds".split()
-).union(PART_WORDS)
+    "root square cube reciprocal inverse factor factors multiple multiples percent percentage log logarithm sine "
+    "cosine tangent derivative integral digit digits remainder power floor ceiling fraction part halves quarters "
+    "thirds".split()
+).union(PART_WORDS, _OF_SEVERAL)
 _PREPOSITIONS = frozenset({"into", "to", "by", "from", "with", "for", "at", "not", "becomes"})
 _AND_A_PART = frozenset(("and", "a", part) for part in PART_WORDS)
 _MAX_LABEL = 8
@@ -112,7 +113,7 @@ def _resolved(before: list[Token], run: list[Token], after: list[Token], chooser
         return [_as_one(run)]  # The top or bottom of a fraction in words.
     result = list(run)
     if (operator_next and words[-1] not in CONNECTIVES - {"answer"}) or (
-        following in _OPERAND_STARTS and _governs(words)
+        following in _OPERAND_STARTS and _governs(words, after)
     ):
         result.append(_as(run[-1], "words" if operator_next else "governed"))
     if previous in OPERATORS or (previous == "(" and following == ")" and not before[-1].gap and len(before) > 1):
@@ -194,8 +195,10 @@ def _is_label(words: tuple[str, ...], before: list[Token] | None = None) -> bool
     )
 
 
-def _governs(words: tuple[str, ...]) -> bool:
+def _governs(words: tuple[str, ...], after: list[Token]) -> bool:
     """Whether the words act on the maths that follows, which therefore can't be read without them."""
+    if words[-1] in _OF_SEVERAL and [token.kind for token in after[:2]] in (["num"], ["num", "break"]):
+        return False  # "HCF 6" names the result.
     if words[-1] == "of":
         return len(words) > 1 and words[-2] in _TAKES_AN_AMOUNT
     if words[-1] in ("by", "into", "from"):

@@ -144,6 +144,11 @@ def _runs(tokens: list[Token], chooser: Chooser) -> Iterator[tuple[list[str], li
             if token.gap > 1 or _starts_equation(run, tokens[position : position + 12], chooser):
                 yield words, run
                 words, run = ["\t"], []
+        elif (
+            token.gap and kind == "-" and not depth and _starts_negative(run, tokens[position : position + 12], chooser)
+        ):
+            yield words, run
+            words, run = ["\t"], []
         if kind == "scale":
             scaled = decimal(value_of(run[-1].text) * int(token.text))
             run[-1:] = [run[-1]._replace(text=scaled.text, end=token.end), token._replace(kind="label")]
@@ -155,6 +160,12 @@ def _runs(tokens: list[Token], chooser: Chooser) -> Iterator[tuple[list[str], li
 def _starts_equation(run: list[Token], rest: list[Token], chooser: Chooser) -> bool:
     """Whether one space is all that parts two equations, as in `3x=15 x=5`."""
     kinds = [token.kind for token in rest]
+    if (sign := _sign_after_name(rest)) and _sign_after_name(run) and (run[-1].kind != "num" or kinds[1] != "rel"):
+        return (not sign.gap or kinds[1] != "rel" or "/" in rest[0].text) != chooser.takes(Choice.APART)
+    if run[-1].kind == "sym" and kinds[0] in ("sym", "num") and "rel" in kinds and _sign_after_name(run):
+        # Where neither has a space of its own, the one between them is no product: y=2x x+2x=9.
+        unspaced = not any(token.gap for token in (*run[1:40], *rest[1 : kinds.index("rel") + 1]))
+        return unspaced and not chooser.takes(Choice.APART)
     if (
         run[-1].kind != "num"
         or len(run) < 3
@@ -163,12 +174,29 @@ def _starts_equation(run: list[Token], rest: list[Token], chooser: Chooser) -> b
     ):
         return False
     if kinds[0] == "num":
-        return kinds[1:2] != ["/"] or chooser.takes(Choice.APART)
+        division = kinds[1:4] == ["/", "num", "rel"] and (rest[0].text + rest[2].text).isdigit()
+        improper = division and float(rest[0].text) >= float(rest[2].text)
+        return kinds[1:2] != ["/"] or improper or chooser.takes(Choice.APART)
     if "rel" not in kinds:
         return False
     again = kinds[:2] == ["sym", "rel"] and len(run) < 5 and run[0].text == rest[0].text  # x = 2 x = 3
     tight = again or (not rest[1].gap and not run[-1].gap and kinds[0] == "sym")
     return "word" not in kinds[: kinds.index("rel")] and tight != chooser.takes(Choice.APART)
+
+
+def _starts_negative(run: list[Token], rest: list[Token], chooser: Chooser) -> bool:
+    """Whether a second equation begins at a minus sign, as in `-5×3=-15 -5+3=-2`. Usually the first carries on."""
+    if not run or run[-1].kind != "num" or len(rest) < 2 or rest[1].gap:
+        return False
+    return all(any(t.kind == "rel" for t in part) for part in (run[-40:], rest)) and chooser.takes(Choice.APART)
+
+
+def _sign_after_name(tokens: list[Token]) -> Token | None:
+    """The equals sign, where the tokens begin `u =`, `u' =` or `du =`."""
+    kinds = [token.kind for token in tokens[:2]]
+    length = 2 if kinds == ["sym", "'"] or (kinds == ["sym", "sym"] and tokens[0].text == "d") else 1
+    named = kinds[0] == "sym" and len(tokens) > length and tokens[length].text == "="
+    return tokens[length] if named else None
 
 
 _SOMETIMES_BREAKS = frozenset({":", "arrow", "!"})
