@@ -71,7 +71,13 @@ def _is_key(task: Task, result: Node, key: Node) -> bool:
 
 def _is_positive_root(task: Task, key: Node) -> bool:
     """Whether the key rearranges a formula, and leaves out the negative root as formulas do."""
-    if task.goal is not Goal.SOLVE or key.op != "rel" or len(key.symbols) < 2 or task.expected is None:
+    if (
+        task.goal is not Goal.SOLVE
+        or key.op != "rel"
+        or len(key.args) != 2
+        or len(key.symbols) < 2
+        or task.expected is None
+    ):
         return False
     both = relation(key.args[0], key.text, Node("pm", key.args[1:2]))
     return any(part.text == "sqrt" for part in walk(key)) and _is_key(task, task.expected, both)
