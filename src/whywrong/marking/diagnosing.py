@@ -59,9 +59,11 @@ def explanations(
 def _steps_to_explain(task: Task, checked: Checked) -> Iterator[tuple[Node, Node, float]]:
     """The wrong step, then the whole way from the question to the answer; each with how much it counts."""
     fault = checked.faults[0] if checked.faults else None
-    if fault and fault.before is not None and fault.after is not None:
-        yield fault.before, fault.after, 1.0
     asked, answer = task.subject, checked.answer
+    if fault and fault.before is not None and fault.after is not None:
+        if answer is not None and answer.op == "or" and fault.after in answer.args:
+            yield fault.before, answer, 1.0  # Roots that are written apart came from one step.
+        yield fault.before, fault.after, 1.0
     if fault and (fault.before is None or (fault.step and fault.before.symbols)):
         return  # A misread story, or algebra that was right until here, has no other explanation.
     if checked.ruling.verdict is not Verdict.INCORRECT or asked is None or answer is None or len(checked.faults) > 1:

@@ -218,7 +218,10 @@ def _changed(book: Notebook, statement: Node, cues: Cues, results: _Results, adj
         return _premise(book, statement, cues)
     book.width = max(book.width, len(latest.shared) + len(latest.lost)) if latest.finite else 1
     another_case = bool(subject(statement)) and len(book.cases) < book.width and all(map(subject, book.cases))
-    _note(book, statement, cues, new_case=another_case)
+    unsolved = [pair for pair in results if len(book.cases) > 1 and pair[0] in book.cases and not subject(pair[0])]
+    if unsolved:  # It goes on from a case that is still open, and the others stand.
+        previous, latest = unsolved[0]
+    _note(book, statement, cues, replaces=previous if unsolved else None, new_case=another_case)
     if another_case and book.erred:
         return unchecked("It is another case of a line that had already gone wrong.", doubt=True)
     if another_case:

@@ -27,9 +27,13 @@ def blamed(book: Notebook, ruling: Ruling, final: Node | None, first_error: int 
     if ending and final is not None and is_statement(final) and final.symbols and not final.holds & OPAQUE:
         with suppress(MathsError):
             ending = as_statement(without_units(final))
+    given = len(ending.args) if ending and ending.op == "or" else 0
     with suppress(MathsError):
         for pending in book.pending:
             in_time = first_error is None or pending.step < first_error
+            # A root that turns up with the wrong value was not dropped.
+            if pending.risk is Risk.LOSES and first_error is not None and given > len(pending.points):
+                continue
             if ending and in_time and _came_true(book, pending, ending):
                 return pending
         if first_error is None and final is not None and ruling.verdict is Verdict.INCORRECT and not ruling.right_value:
