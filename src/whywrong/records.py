@@ -200,3 +200,8 @@ class Marking:
     """What the verdict rests on: `llm` where a language model worked out the key."""
     notes: tuple[str, ...] = ()
     """For the teacher: why a model left something undecided, or why the row was flagged."""
+
+    @property
+    def misconception(self) -> Diagnosis | None:
+        """The diagnosis, where it is one."""
+        return self.diagnosis if self.diagnosis and self.diagnosis.kind is Kind.MISCONCEPTION else None

@@ -9,11 +9,6 @@ from whywrong.evaluation.synthetic_classes import Cause, invented_class
 from whywrong.marking import mark_responses
 from whywrong.marking.follow_ups import follow_up
 from whywrong.misconceptions import load_catalogue
-from whywrong.records import Kind, Marking
-
-
-def _named(marking: Marking) -> str | None:
-    return marking.diagnosis.id if marking.diagnosis and marking.diagnosis.kind is Kind.MISCONCEPTION else None
 
 
 def measure(run: Run) -> Iterator[Figure]:
@@ -27,10 +22,11 @@ def measure(run: Run) -> Iterator[Figure]:
         alone = [replace(response, class_id=str(row)) for row, response in enumerate(pooled)]
         for way, responses in (("alone", alone), ("pooled", pooled)):
             for (_, cause), marking in zip(rows, mark_responses(responses), strict=True):
+                named = marking.misconception
                 if cause is Cause.MISCONCEPTION:
-                    held[way].append(_named(marking) == entry.id)
+                    held[way].append(named is not None and named.id == entry.id)
                 else:
-                    decoys[way].append(_named(marking) is not None)
+                    decoys[way].append(named is not None)
     for way in held:
         yield from share(f"Invented classes, {way}: a held misconception named (synthetic)", held[way])
         yield from share(f"Invented classes, {way}: a decoy given a misconception (synthetic)", decoys[way])

@@ -34,10 +34,6 @@ def _marked(question: Question, answer: str) -> Marking:
     return next(mark_responses([Response(question, answer=answer)], top=25))
 
 
-def _is_named(marking: Marking) -> bool:
-    return marking.diagnosis is not None and marking.diagnosis.kind is Kind.MISCONCEPTION
-
-
 def _is_reproduced(marking: Marking) -> bool:
     return any(
         c.kind is Kind.MISCONCEPTION and c.source is Source.RULE and c.id in load_catalogue()
@@ -49,16 +45,18 @@ def measure(run: Run) -> Iterator[Figure]:
     items = [item for item in distractors(run.data) if item.calculation]
     markings = [_marked(item.question, item.answer) for item in items]
     for item, marking in zip(items, markings, strict=True):
-        if not _is_named(marking):
+        if not marking.misconception:
             asked = f"{item.question.text} | key {item.question.key}"
             found = [(c.id, c.confidence) for c in marking.candidates[:2]]
             run.miss(f"{item.subject} | {asked} | {item.answer} | {item.name} | {marking.verdict} {found}")
     yield from share("Eedi calculations: reproduced by a rule", map(_is_reproduced, markings))
-    yield from share("Eedi calculations: a misconception asserted", map(_is_named, markings))
+    yield from share("Eedi calculations: a misconception asserted", (bool(m.misconception) for m in markings))
     yield from share(
         "Eedi calculations: distractors marked correct", (marking.verdict == "correct" for marking in markings)
     )
-    yield from share("Decoys: a misconception asserted", (_is_named(_marked(*decoy)) for decoy in _decoys(items)))
+    yield from share(
+        "Decoys: a misconception asserted", (bool(_marked(*decoy).misconception) for decoy in _decoys(items))
+    )
     topics = [
         next(t for t, words in _TOPICS.items() if re.search(words, item.subject, re.IGNORECASE)) for item in items
     ]
@@ -66,7 +64,7 @@ def measure(run: Run) -> Iterator[Figure]:
         some = [marking for marking, its in zip(markings, topics, strict=True) if its == topic]
         if len(some) >= _FEWEST:
             yield from share(f"{topic}: reproduced", map(_is_reproduced, some))
-            yield from share(f"{topic}: asserted", map(_is_named, some))
+            yield from share(f"{topic}: asserted", (bool(m.misconception) for m in some))
 
 
 def _decoys(items: list[Distractor]) -> Iterator[tuple[Question, str]]:

@@ -7,7 +7,7 @@ from whywrong.benchmarks import Run
 from whywrong.evaluation.map_explanations import explanations
 from whywrong.evaluation.metrics import Figure, share
 from whywrong.marking import mark_responses
-from whywrong.records import Kind, Marking, Response, Verdict
+from whywrong.records import Response, Verdict
 
 
 def measure(run: Run) -> Iterator[Figure]:
@@ -21,7 +21,9 @@ def measure(run: Run) -> Iterator[Figure]:
         ("no key", _without_key(flawed)),
         ("with the key and no words", [replace(response, working="") for response in flawed]),
     ):
-        yield from share(f"MAP flawed, {name}: a misconception asserted", map(_is_named, mark_responses(responses)))
+        yield from share(
+            f"MAP flawed, {name}: a misconception asserted", (bool(m.misconception) for m in mark_responses(responses))
+        )
 
 
 def _of_sound(run: Run, name: str, responses: Sequence[Response]) -> Iterator[Figure]:
@@ -30,14 +32,10 @@ def _of_sound(run: Run, name: str, responses: Sequence[Response]) -> Iterator[Fi
         if marking.first_wrong_step or marking.verdict is Verdict.INCORRECT:
             reason = marking.steps[marking.first_wrong_step - 1].reason if marking.first_wrong_step else marking.reason
             run.miss(f"{name} | {response.working} | {reason} | {marking.diagnosis and marking.diagnosis.id}")
-    yield from share(f"{name}: a misconception asserted", map(_is_named, markings))
+    yield from share(f"{name}: a misconception asserted", (bool(m.misconception) for m in markings))
     yield from share(f"{name}: a step flagged", (marking.first_wrong_step is not None for marking in markings))
     yield from share(f"{name}: marked incorrect", (marking.verdict is Verdict.INCORRECT for marking in markings))
 
 
 def _without_key(responses: Sequence[Response]) -> list[Response]:
     return [replace(response, question=replace(response.question, key="")) for response in responses]
-
-
-def _is_named(marking: Marking) -> bool:
-    return marking.diagnosis is not None and marking.diagnosis.kind is Kind.MISCONCEPTION

@@ -81,5 +81,5 @@ def doubted(marking: Marking, doubt: KeyDoubt, row: int) -> Marking:
     marking = replace(marking, key_doubt=doubt.reason, needs_review=True)
     if marking.verdict in (Verdict.CORRECT, Verdict.INCORRECT):
         marking = replace(marking, reason=f"{marking.reason or 'It matches the key.'} Check the key. {doubt.reason}")
-    blamed = marking.diagnosis is not None and marking.diagnosis.kind is Kind.MISCONCEPTION
-    return replace(marking, diagnosis=None, hint=None) if blamed or row in doubt.may_be_right else marking
+    withdrawn = marking.misconception or row in doubt.may_be_right
+    return replace(marking, diagnosis=None, hint=None) if withdrawn else marking

@@ -61,8 +61,7 @@ class Marked:
     @property
     def misconception(self) -> Diagnosis | None:
         """The diagnosis, where it is one."""
-        diagnosis = self.marking.diagnosis
-        return diagnosis if diagnosis and diagnosis.kind is Kind.MISCONCEPTION else None
+        return self.marking.misconception
 
     @property
     def is_unexplained(self) -> bool:
