@@ -140,13 +140,7 @@ def _runs(tokens: list[Token], chooser: Chooser) -> Iterator[tuple[list[str], li
                 words, run, depth = [], [], 0
             words.append(token.text)
             continue
-        if token.gap and kind in _BEGINS_ANEW and run and run[-1].kind in OPERAND_ENDS and depth <= (kind == "("):
-            if token.gap > 1 or _starts_equation(run, tokens[position : position + 12], chooser):
-                yield words, run
-                words, run = ["\t"], []
-        elif (
-            token.gap and kind == "-" and not depth and _starts_negative(run, tokens[position : position + 12], chooser)
-        ):
+        if token.gap and run and _parts_at_space(run, tokens[position : position + 12], depth, chooser):
             yield words, run
             words, run = ["\t"], []
         if kind == "scale":
@@ -155,6 +149,15 @@ def _runs(tokens: list[Token], chooser: Chooser) -> Iterator[tuple[list[str], li
         else:
             run.append(token)
     yield words, run
+
+
+def _parts_at_space(run: list[Token], rest: list[Token], depth: int, chooser: Chooser) -> bool:
+    """Whether the space before `rest` ends one piece of maths and begins another."""
+    kind = rest[0].kind
+    if kind == "-":
+        return not depth and _starts_negative(run, rest, chooser)
+    may_part = kind in _BEGINS_ANEW and run[-1].kind in OPERAND_ENDS and depth <= (kind == "(")
+    return may_part and (rest[0].gap > 1 or _starts_equation(run, rest, chooser))
 
 
 def _starts_equation(run: list[Token], rest: list[Token], chooser: Chooser) -> bool:
@@ -186,7 +189,7 @@ def _starts_equation(run: list[Token], rest: list[Token], chooser: Chooser) -> b
 
 def _starts_negative(run: list[Token], rest: list[Token], chooser: Chooser) -> bool:
     """Whether a second equation begins at a minus sign, as in `-5×3=-15 -5+3=-2`. Usually the first carries on."""
-    if not run or run[-1].kind != "num" or len(rest) < 2 or rest[1].gap:
+    if run[-1].kind != "num" or len(rest) < 2 or rest[1].gap:
         return False
     return all(any(t.kind == "rel" for t in part) for part in (run[-40:], rest)) and chooser.takes(Choice.APART)
 

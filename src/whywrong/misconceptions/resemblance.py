@@ -24,11 +24,12 @@ def resemblance(outcome: Node, line: Node) -> float:
         return _WRITTEN_ALIKE
     if not line.symbols:
         return 1.0
-    if _is_equation(line) and not defined_name(line) and outcome.op == "or":
+    unsolved = _is_equation(line) and not defined_name(line)
+    if unsolved and outcome.op == "or":
         return _OTHER_SIDES  # The outcome has gone on to the roots, and the student has not.
     if _is_factorised(line) and _is_equation(outcome) and not _is_factorised(outcome):
         return _OTHER_SIDES
-    if _is_equation(line) and _is_equation(outcome) and not defined_name(line):
+    if unsolved and _is_equation(outcome):
         return 1.0 if _could_be_tidied_to(outcome, line) else _OTHER_SIDES
     # Tidying a sum that has no brackets never gives it more terms.
     is_flat = outcome.op == "add" and not any(part.op in ("paren", "div", "call") for part in walk(outcome))
@@ -46,8 +47,10 @@ def _is_equation(node: Node) -> bool:
 
 
 def _is_factorised(node: Node) -> bool:
-    side = node.args[0] if _is_equation(node) else node
-    return side is not node and side.op == "mul" and sum(bool(factor.symbols) for factor in side.args) > 1
+    """Whether it is an equation whose left side is a product of expressions."""
+    if not _is_equation(node) or node.args[0].op != "mul":
+        return False
+    return sum(bool(factor.symbols) for factor in node.args[0].args) > 1
 
 
 def _could_be_tidied_to(outcome: Node, line: Node) -> bool:

@@ -1,9 +1,7 @@
 """Gradients of curves, and antiderivatives of sums of powers and standard functions."""
 
-from functools import cache
-
 from whywrong.maths.calculus import derivative, with_calculus_done
-from whywrong.maths.patterns import Rewrite, apply, read_rewrite
+from whywrong.maths.patterns import apply, read_rewrite
 from whywrong.maths.polynomials import simplified
 from whywrong.maths.tree import TWO, Node, bare, call, div, mul, number, sym
 from whywrong.maths.values import rational
@@ -34,11 +32,6 @@ def value_of_slope(slope: Node, place: Node) -> Node | None:
     return put_in(with_calculus_done(slope), sym("x"), place) if slope.symbols == {"x"} else None
 
 
-@cache
-def _standard() -> list[Rewrite]:
-    return [read_rewrite(text) for text in _STANDARD]
-
-
 @procedure
 def antiderivative(integral: Node) -> Node | None:
     """Without its constant. None unless each term is a multiple of a standard function of `ax + b`."""
@@ -65,7 +58,7 @@ def _of(node: Node, name: str) -> Node | None:
 
 def _of_function(node: Node, name: str) -> Node | None:
     """Each guess is differentiated, and kept if that gives a constant multiple of the function."""
-    guesses = [node, *(guess for rewrite in _standard() for guess in apply(rewrite, node, {}))]
+    guesses = [node, *(guess for text in _STANDARD for guess in apply(read_rewrite(text), node, {}))]
     for guess in guesses:
         if scale := rational(simplified(div(derivative(guess, name), node))):
             is_log = guess is not node and guess.text == "ln"
