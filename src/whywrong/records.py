@@ -79,6 +79,27 @@ class Response:
     """Evidence is pooled among responses that share this."""
     doubt: str = ""
     """Why the file may not hold what the student wrote, such as a fraction that a spreadsheet made a date."""
+    scan: str = ""
+    """The path of an image or PDF that holds the work."""
+
+
+@dataclass(frozen=True, slots=True)
+class Labelled:
+    """A response, with what a person says explains it."""
+
+    response: Response
+    """The work."""
+    label: str
+    """A misconception's id, or `sound`, `slip` or `unclear`."""
+
+    @property
+    def kind(self) -> Kind:
+        return kind_of(self.label)
+
+
+def kind_of(label: str) -> Kind:
+    """The sort of explanation that a label gives."""
+    return Kind(label) if label in (Kind.SOUND, Kind.SLIP, Kind.UNCLEAR) else Kind.MISCONCEPTION
 
 
 @dataclass(frozen=True, slots=True)

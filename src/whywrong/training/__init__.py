@@ -1,0 +1,1 @@
+"""Models trained from labelled work."""
