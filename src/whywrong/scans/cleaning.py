@@ -1,0 +1,118 @@
+"""A photo of a page -> its ink alone: evenly lit, level, and without the paper's rules or the desk around it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+from scipy import ndimage
+
+from whywrong.transcripts import Box
+
+Shades = NDArray[np.float32]
+Mask = NDArray[np.bool_]
+
+EIGHT_WAYS = np.ones((3, 3), bool)
+_FAINT, _PLAIN = 0.09, 0.24
+"""How much darker than the paper the faintest rule is, and anything that is surely ink."""
+_MOST_SKEW = 12
+_FEWEST_MARKS_TO_LEVEL = 25
+_SMALLEST_PAGE = 500
+"""Anything less than this high or wide is a cutting, which has no rules and no desk."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    darkness: Shades
+    """From 0 for paper to 1 for black."""
+    ink: Mask
+    turn: float
+    """Degrees anticlockwise by which the page was turned to level it."""
+    size: tuple[int, int]
+    """The width and height of the page before that."""
+
+    def box(self, left: int, top: int, right: int, bottom: int) -> Box:
+        """Where these pixels were on the page."""
+        height, width = self.ink.shape
+        corners = np.array([complex(x - width / 2, y - height / 2) for x in (left, right) for y in (top, bottom)])
+        corners *= np.exp(1j * np.radians(self.turn))
+        xs, ys = corners.real / self.size[0] + 0.5, corners.imag / self.size[1] + 0.5
+        return Box(*(round(min(max(float(edge), 0), 1), 4) for edge in (xs.min(), ys.min(), xs.max(), ys.max())))
+
+
+def cleaned(image: Image.Image) -> Sheet:
+    darkness = _evenly_lit(image.convert("L"))
+    turn = _skew(darkness > 1.5 * _FAINT)
+    if turn:
+        darkness = np.array(Image.fromarray(darkness).rotate(turn, Image.Resampling.BICUBIC, expand=True))
+    if min(image.size) >= _SMALLEST_PAGE:
+        darkness = _without_rules(darkness)
+    marks = darkness[darkness > _FAINT]
+    # Faint pencil lowers the bar, and black print never raises it above what pencil reaches.
+    bar = np.clip(np.percentile(marks, 97) / 2, 1.3 * _FAINT, _PLAIN) if marks.size else _PLAIN
+    return Sheet(darkness, darkness > bar, turn, image.size)
+
+
+def _evenly_lit(grey: Image.Image) -> Shades:
+    """Each pixel against the paper near it, which is the page with everything as thin as a stroke closed over."""
+    shrink = 4 if min(grey.size) >= 16 else 1
+    paper = ndimage.grey_closing(np.asarray(grey.reduce(shrink), np.float32), 11)
+    light = np.asarray(Image.fromarray(paper).resize(grey.size, Image.Resampling.BILINEAR))
+    darkness: Shades = np.clip(1 - np.asarray(grey, np.float32) / np.maximum(light, 1), 0, 1)
+    if min(grey.size) >= _SMALLEST_PAGE:
+        darkness *= np.asarray(Image.fromarray(_on_paper(paper)).resize(grey.size))
+    return darkness
+
+
+def _on_paper(paper: Shades) -> Mask:
+    """Not the desk, which is far darker than any shadow, nor the paper's own edge."""
+    bright = ndimage.binary_fill_holes(paper > 0.4 * np.percentile(paper, 90))
+    inside: Mask = ndimage.minimum_filter(bright, 5)
+    return inside
+
+
+def _skew(ink: Mask) -> float:
+    """The turn that gathers the ink into the fewest rows. A few symbols say nothing of it: x² slopes upwards."""
+    if ndimage.label(ink[::2, ::2], EIGHT_WAYS)[1] < _FEWEST_MARKS_TO_LEVEL or min(ink.shape) < _SMALLEST_PAGE:
+        return 0
+    ys, xs = np.nonzero(ink)
+    step = len(ys) // 40_000 + 1
+    ys, xs = ys[::step], xs[::step]
+
+    def sharpness(degrees: float) -> float:
+        rows = (ys * np.cos(np.radians(degrees)) - xs * np.sin(np.radians(degrees))) / 2
+        return float(np.square(np.bincount((rows - rows.min()).astype(int))).sum())
+
+    rough = max(np.arange(-_MOST_SKEW, _MOST_SKEW + 0.1, 0.5), key=sharpness)
+    best = float(max(rough + np.arange(-0.4, 0.41, 0.05), key=sharpness))
+    return round(best, 2) if sharpness(best) > 1.02 * sharpness(0) else 0
+
+
+def _without_rules(darkness: Shades) -> Shades:
+    """Ruled and squared paper. A stroke that crosses a rule, or runs along it in darker ink, stays."""
+    marked = darkness > _FAINT
+    across, down = _rules(marked), _rules(marked.T).T
+    if not (across.any() or down.any()):
+        return darkness
+    result = darkness.copy()
+    for rules, others, axis in ((across, down, 0), (down, across, 1)):
+        if (ridges := rules & marked).any():
+            level = np.percentile(darkness[ridges & ~others], 80) if (ridges & ~others).any() else 1
+            # A stroke that crosses has ink on both sides of the rule.
+            beside = marked & ~rules & ~others
+            crossing = ndimage.minimum_filter1d(ndimage.maximum_filter1d(beside, 9, axis), 9, axis)
+            result[rules & ~crossing & (darkness < 1.35 * level + _FAINT)] = 0
+    return result
+
+
+def _rules(marked: Mask) -> Mask:
+    """Runs that are level for an inch or so, and join up across half of the page."""
+    run = 2 * (marked.shape[1] // 40) + 1
+    thick = ndimage.maximum_filter1d(marked, 2, 0)
+    level = ndimage.maximum_filter1d(ndimage.minimum_filter1d(thick, run, 1), run, 1)
+    if not level.any():
+        return np.zeros_like(marked)
+    labels, _ = ndimage.label(ndimage.maximum_filter1d(level, run // 2, 1), EIGHT_WAYS)
+    long = [False, *(xs.stop - xs.start > marked.shape[1] / 2 for _, xs in ndimage.find_objects(labels))]
+    rules: Mask = ndimage.maximum_filter1d(np.array(long)[labels] & level, 2, 0, origin=-1)
+    return rules
