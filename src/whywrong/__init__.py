@@ -6,11 +6,14 @@ from whywrong.marking.follow_ups import FollowUp, follow_up
 from whywrong.maths import Comparison, Equality, Form, Shape, compare
 from whywrong.misconceptions import Catalogue, Misconception, load_catalogue
 from whywrong.records import (
+    Correction,
     Diagnosis,
     Grade,
     GradedItem,
     InputError,
+    ItemCorrection,
     Kind,
+    Labelled,
     Marking,
     Question,
     Response,
@@ -23,6 +26,7 @@ from whywrong.records import (
 __all__ = [
     "Catalogue",
     "Comparison",
+    "Correction",
     "Diagnosis",
     "Equality",
     "FollowUp",
@@ -30,7 +34,9 @@ __all__ = [
     "Grade",
     "GradedItem",
     "InputError",
+    "ItemCorrection",
     "Kind",
+    "Labelled",
     "Marking",
     "Misconception",
     "Question",

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from whywrong.transcripts import Transcript
+
 
 class InputError(Exception):
     """A file or option that cannot be used. The message is one line: the file, the cause and the remedy."""
@@ -81,6 +83,10 @@ class Response:
     """Why the file may not hold what the student wrote, such as a fraction that a spreadsheet made a date."""
     scan: str = ""
     """The path of an image or PDF that holds the work."""
+    transcript: Transcript | None = None
+    """The lines that were read from paper, which `working` then holds as text. With one, nothing is read again."""
+    flattened: bool = False
+    """Whether it came by a platform that drops superscripts, so that `32` may have been 3²."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -179,6 +185,38 @@ class Grade:
     def settled(self) -> bool:
         """Whether every item is decided."""
         return all(item.applies is not None for item in self.items)
+
+
+@dataclass(frozen=True, slots=True)
+class ItemCorrection:
+    """A teacher's decision on one item of a rubric."""
+
+    id: str
+    """The item's name in the rubric."""
+    applies: bool
+    """What they decided."""
+    text: str = ""
+    """What the item said then, by which it is found again after the rubric is edited."""
+
+
+@dataclass(frozen=True, slots=True)
+class Correction:
+    """What a teacher says of one response. It outranks everything else. A field that is None is left to us."""
+
+    verdict: Verdict | None = None
+    """Of the final answer."""
+    first_wrong_step: int | None = None
+    """1-based index into the steps, or 0 where no line is wrong."""
+    label: str | None = None
+    """A misconception's id, or `sound`, `slip` or `unclear`."""
+    items: tuple[ItemCorrection, ...] = ()
+    """The rubric items that they decided."""
+    score: float | None = None
+    """In place of the sum of the items."""
+    out_of: float | None = None
+    """Full marks when they gave that score."""
+    hint: str | None = None
+    """For the student. Empty for none."""
 
 
 @dataclass(frozen=True, slots=True)
