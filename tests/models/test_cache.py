@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from whywrong.models.cache import FOLDER_VARIABLE, content_key, purge, recall, remember
+from whywrong.models.cache import FOLDER_VARIABLE, content_key, forget_student, note_student, purge, recall, remember
 
 
 @pytest.fixture
@@ -40,3 +40,11 @@ def test_a_folder_that_cannot_be_made_is_no_error(folder):
     folder.write_text("a file is in the way")
     remember("index", "a", b"one")
     assert recall("index", "a") is None
+
+
+def test_forgetting_a_student_takes_their_entries_in_every_section(folder):
+    for section, key, student in (("replies", "a", "Student 01"), ("pages", "b", "Student 01"), ("pages", "c", "02")):
+        remember(section, key, b"work")
+        note_student(key, student)
+    assert forget_student("student  01") == 2
+    assert [recall("replies", "a"), recall("pages", "b"), recall("pages", "c")] == [None, None, b"work"]

@@ -11,6 +11,8 @@ from platformdirs import user_cache_path
 FOLDER_VARIABLE = "WHYWRONG_CACHE"
 _SUFFIX = ".whywrong"
 """Marks our files, so that a purge leaves alone whatever else is in a folder that the user named."""
+_STUDENTS = "students"
+"""An empty entry for each student and key. Students who wrote the same share one result."""
 
 
 def cache_folder() -> Path:
@@ -48,3 +50,23 @@ def purge(section: str = "*", key: str = "*") -> int:
     for entry in entries:
         entry.unlink(missing_ok=True)
     return len(entries)
+
+
+def note_student(key: str, student: str) -> None:
+    """Record that the entries with this key, in any section, are about a student's work."""
+    link = f"{_tag(student)}-{key}"
+    if recall(_STUDENTS, link) is None:
+        remember(_STUDENTS, link, b"")
+
+
+def forget_student(student: str) -> int:
+    """Delete every entry about a student's work, and say how many went."""
+    links = f"{_tag(student)}-*"
+    keys = [link.stem.partition("-")[2] for link in (cache_folder() / _STUDENTS).glob(links)]
+    count = sum(purge(key=key) for key in keys)
+    purge(_STUDENTS, links)
+    return count
+
+
+def _tag(student: str) -> str:
+    return content_key(" ".join(student.casefold().split()))[:24]
