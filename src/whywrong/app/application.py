@@ -1,0 +1,64 @@
+"""The routes, the guard and the worker, put together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, Response
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from whywrong.app.desk import Desk
+from whywrong.app.guard import Guard
+from whywrong.app.pages import problem
+from whywrong.app.routes import home
+from whywrong.app.store.database import Conflict, Missing
+from whywrong.records import InputError
+
+_STATUSES = {Missing: 404, Conflict: 409}
+
+
+def create_app(desk: Desk, token: str | None = None) -> FastAPI:
+    """With a token, every request must bring it. Without one, only requests addressed to localhost are served."""
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        desk.worker.start({})
+        yield
+        desk.close()
+
+    app = FastAPI(
+        title="whywrong",
+        summary="Says where each student's maths first went wrong, and why.",
+        version=version("whywrong"),
+        lifespan=lifespan,
+        openapi_url="/api/openapi.json",
+        # FastAPI's own pages for the schema load their scripts from a CDN.
+        docs_url=None,
+        redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+        exception_handlers=dict.fromkeys((InputError, HTTPException, RequestValidationError), _refuse),
+    )
+    app.state.desk = desk
+    for routes in (home,):
+        app.include_router(routes.router, include_in_schema=False)
+    app.mount("/static", StaticFiles(packages=[("whywrong.app", "static")]))
+    app.add_middleware(Guard, token=token)
+    return app
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    """One line with the cause: as JSON for the API, and otherwise for a person."""
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"][1:])) or "the request"
+        status, message = 404 if first["loc"][0] == "path" else 422, f"{place[:80]}: {first['msg']}."
+    elif isinstance(error, HTTPException):
+        status, message = error.status_code, error.detail
+    else:
+        status, message = _STATUSES.get(type(error), 422), str(error)
+    if request.url.path.startswith("/api/"):
+        return JSONResponse({"detail": message.encode(errors="replace").decode()}, status)
+    return problem(request, message, status)

@@ -1,0 +1,46 @@
+"""What every route and job works with: the store, the worker, and the options that the app was started with."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from fastapi import Depends, Request
+
+from whywrong.app.store.database import Database, Db
+from whywrong.app.store.naming import named
+from whywrong.app.worker import Worker
+from whywrong.misconceptions import Catalogue, Misconception, load_catalogue
+
+if TYPE_CHECKING:
+    from whywrong.models.llm import LanguageModel
+
+
+class Desk:
+    def __init__(self, path: Path, catalogue: Catalogue | None = None, llm: "LanguageModel | None" = None) -> None:
+        self.database = Database(path)
+        self.worker = Worker(self.database)
+        self.llm = llm
+        """Nothing is sent to it until the teacher has agreed."""
+        self._catalogue = catalogue or load_catalogue()
+
+    def catalogue(self, db: Db | None = None) -> Catalogue:
+        """The one that the app was started with; given the store, with the teacher's misconceptions too."""
+        return _extended(self._catalogue, named(db)) if db else self._catalogue
+
+    def close(self) -> None:
+        self.worker.close()
+        self.database.close()
+
+
+@lru_cache(maxsize=2)
+def _extended(catalogue: Catalogue, entries: tuple[Misconception, ...]) -> Catalogue:
+    # Not as the user's own entries, which would have every response ranked against these few names.
+    return Catalogue((*catalogue.values(), *entries), catalogue.own, catalogue.embedder) if entries else catalogue
+
+
+async def _desk(request: Request) -> Desk:
+    desk: Desk = request.app.state.desk
+    return desk
+
+
+AtDesk = Annotated[Desk, Depends(_desk)]
