@@ -42,7 +42,7 @@ def test_headers_are_understood_together(saved, content, expected):
 
 def test_the_wide_layout_tells_questions_from_bookkeeping(saved):
     content = (
-        "Timestamp,Email,Total score,Name,Class,Solve 2x = 6,Solve 2x = 6 [Score],Q2: Halve 5,Mark /10,Remarks\n"
+        "Submitted,Email,Total score,Name,Class,Solve 2x = 6,Q1 score,Q2: Halve 5,Mark /10,Remarks\n"
         "2025-03-04 09:00,ana@example.org,1,Ana,8A,x = 3,1,4-Mar,5,good\n"
         "2025-03-04 09:01,ben@example.org,0,Ben,8A,,0,absent,0,\n"
     )

@@ -7,6 +7,7 @@ from whywrong.grading import unmarked
 from whywrong.marking.diagnosing import ASSERT_AT, explanations, ranked, sound
 from whywrong.marking.doubtful_keys import our_doubt
 from whywrong.marking.hints import hint_for
+from whywrong.marking.lost_powers import with_lost_powers
 from whywrong.maths.writing import to_text
 from whywrong.misconceptions import Catalogue, Explanation
 from whywrong.misconceptions.known_answers import known_answers
@@ -20,13 +21,20 @@ _log = logging.getLogger(__name__)
 
 
 def first_marking(response: Response, catalogue: Catalogue) -> Marking:
-    """The marking with every candidate, before the class's evidence is pooled."""
+    return first_look(response, catalogue)[1]
+
+
+def first_look(response: Response, catalogue: Catalogue) -> tuple[Response, Marking]:
+    """The response as later stages should read it, and its marking with every candidate, before any pooling."""
     try:
-        return _marking(response, catalogue)
+        marking = _marking(response, catalogue)
+        mended = with_lost_powers(response, marking)
+        return mended, marking if mended is response else _marking(mended, catalogue)
     except Exception as error:  # A fault of ours in one row must not cost a teacher the rest of the class.
         _log.debug("marking failed", exc_info=True)
         reason = f"{OUR_FAULT} ({type(error).__name__}). Please report it, with the question and the working."
-        return Marking(response.id, response.student, response.question.id, Verdict.UNSURE, reason, needs_review=True)
+        unsure = Marking(response.id, response.student, response.question.id, Verdict.UNSURE, reason, needs_review=True)
+        return response, unsure
 
 
 def _marking(response: Response, catalogue: Catalogue) -> Marking:
@@ -73,7 +81,8 @@ def _examined(response: Response, catalogue: Catalogue) -> tuple[Task, Checked, 
     """The task, the judged work, and the explanations that the user listed for this very answer."""
     task = read_task(unmarked(response.question))
     checked = check(task, response.working, response.answer)
-    if checked.ruling.verdict in (Verdict.CORRECT, Verdict.BLANK) and not checked.faults:
+    is_lost = response.doubt and not response.working and not response.answer
+    if checked.ruling.verdict in (Verdict.CORRECT, Verdict.BLANK) and not checked.faults and not is_lost:
         return task, checked, []
     if response.doubt:
         return task, _excused(checked, response.doubt), []

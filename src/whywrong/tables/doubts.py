@@ -2,11 +2,9 @@
 
 import re
 
-# English, French, German, Spanish, Italian, Portuguese and Dutch, as spreadsheets abbreviate them.
-_MONTH = (
-    r"(?:jan|ene|gen|f[eé][bv]|m[aä]r|mr[zt]|a[pvb]r|ma[yig]|mei|ju[nli]|giu|lug|aug|ago|ao[uû]|se[pt]|o[ckut]t|nov"
-    r"|d[eéi][cz])[a-z]{0,6}\.?"
-)
+from whywrong.tables.moments import MONTHS
+
+_MONTH = rf"(?:{'|'.join(MONTHS)})[a-z]{{0,6}}\.?"
 _DATE = re.compile(
     rf"""
     \d\d?(?:[-/]|\.[ ]?|[ ](?=\w{{3}}\b)){_MONTH}(?:[-./ ]\d{{2,4}})?  # 4-Mar, but not 4 marbles
@@ -20,6 +18,7 @@ _DATE = re.compile(
 )
 _TIME = re.compile(r"\d+:\d\d:00(?: [AP]M)?|0\d:\d\d(?::\d\d)?|\d\d?:0\d(?::\d\d)?")
 _ERROR = re.compile(r"#(?:[A-ZÜ¡¿/0_]{3,12}[!?]|N/A|NV|#+)|Err:5\d\d")
+_SERIAL_DATE = re.compile(r"4[2-9]\d{3}")
 _LONGEST = 30
 
 
@@ -34,4 +33,13 @@ def doubt_about(text: str, what: str = "cell") -> str:
         return f"The {what} holds {text}: a spreadsheet may have turned a ratio into a time."
     if _ERROR.fullmatch(text):
         return f"The {what} holds the spreadsheet error {text}, so what was typed is lost."
+    return ""
+
+
+def serial_date(text: str, question: str) -> str:
+    """Say why a number may be a date that has lost its format: it is a recent one, where fractions were expected."""
+    if "/" in question and _SERIAL_DATE.fullmatch(text.strip()):
+        return (
+            f"The cell holds {text.strip()}: a spreadsheet may have turned a fraction into a date, and then a number."
+        )
     return ""

@@ -1,30 +1,46 @@
 """Any table file -> grids."""
 
+import io
 import math
 import re
-from pathlib import Path
+from dataclasses import replace
+from pathlib import Path, PurePath
+from zipfile import is_zipfile
 
 from charset_normalizer import from_bytes
 
 from whywrong.records import InputError
+from whywrong.tables.archives import MOST_BYTES, is_archive, read_archive
 from whywrong.tables.delimited import read_delimited
 from whywrong.tables.grid import Grid
 from whywrong.tables.json_lines import read_json_lines
+from whywrong.tables.parquet import read_parquet
 
+_TABLES = frozenset({".csv", ".tsv", ".xlsx", ".xls", ".ods", ".jsonl", ".ndjson", ".parquet"})
 _ZIP_OR_OLD_EXCEL = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _JSON_OPENING = re.compile(r'\s*(\[\s*)?\{\s*"')
 _BINARY = re.compile(r"%PDF|(?:[^\0]{0,20}\0){4}")
 
 
 def read_grids(path: Path) -> list[Grid]:
-    """Read each table in a file. The content decides the format, as exports are often misnamed."""
+    """Read each table in a file on disk."""
+    return grids_in(str(path), read_bytes(path), path.parent)
+
+
+def read_bytes(path: Path) -> bytes:
+    """A table file's content."""
     try:
-        data = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Give the path of a CSV, TSV, XLSX or JSONL file.") from error
-    grids = [grid for grid in _parse(path, data) if grid.rows]
+
+
+def grids_in(file: str, data: bytes, folder: Path | None = None) -> list[Grid]:
+    """Read each table in a file, or in a ZIP of files. The content decides the format, as exports are misnamed."""
+    found = _unpack(file, data) if is_archive(data) else [replace(g, folder=folder) for g in _parse(file, data)]
+    grids = [grid for grid in found if grid.rows]
     if not grids:
-        raise InputError(f"{path}: the file is empty. It needs a row of headers, then the rows to read.")
+        raise InputError(f"{file}: the file is empty. It needs a row of headers, then the rows to read.")
     return grids
 
 
@@ -36,13 +52,27 @@ def decoded(data: bytes) -> str | None:
     return None if best is None or _BINARY.match(text := str(best)) else text
 
 
-def _parse(path: Path, data: bytes) -> list[Grid]:
-    if data.startswith(_ZIP_OR_OLD_EXCEL) or path.suffix.lower() == ".xlsx":
+def _unpack(file: str, data: bytes) -> list[Grid]:
+    tables = [member for member in read_archive(file, data) if member.suffix in _TABLES]
+    if not tables:
+        raise InputError(f"{file}: the archive holds no table. Give one with CSV, TSV, XLSX or JSONL files in it.")
+    if sum(member.size for member in tables) > MOST_BYTES:
+        raise InputError(f"{file}: its tables come to over {MOST_BYTES // 10**6} MB. Give fewer at a time.")
+    return [grid for member in tables for grid in _parse(member.place, member.read(), member.suffix)]
+
+
+def _parse(file: str, data: bytes, suffix: str = "") -> list[Grid]:
+    suffix = suffix or PurePath(file).suffix.lower()
+    if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or suffix == ".parquet"):
+        return [read_parquet(file, data)]
+    if data.startswith(b"PK") and suffix == ".zip" and not is_zipfile(io.BytesIO(data)):
+        raise InputError(f"{file}: the archive is damaged. Download it again.")
+    if data.startswith(_ZIP_OR_OLD_EXCEL) or suffix == ".xlsx":
         from whywrong.tables.workbook import read_workbook
 
-        return read_workbook(str(path), data)
+        return read_workbook(file, data)
     if (text := decoded(data)) is None:
-        raise InputError(f"{path}: this is neither a workbook nor text. Save it as XLSX or as CSV UTF-8.")
-    if path.suffix.lower() in (".jsonl", ".ndjson", ".json") or _JSON_OPENING.match(text):
-        return [read_json_lines(str(path), text)]
-    return [read_delimited(str(path), text)]
+        raise InputError(f"{file}: this is neither a workbook nor text. Save it as XLSX or as CSV UTF-8.")
+    if suffix in (".jsonl", ".ndjson", ".json") or _JSON_OPENING.match(text):
+        return [read_json_lines(file, text)]
+    return [read_delimited(file, text)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +33,8 @@ class Grid:
     """What stood between the cells, in a delimited file."""
     keyed: bool = False
     """True where the first row is known to be the header and every other row to be data, as in JSON."""
+    folder: Path | None = None
+    """Where the scans that it names are looked for. An upload has none, so that it can't name a file on this disk."""
 
     @property
     def place(self) -> str:

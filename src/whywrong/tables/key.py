@@ -23,21 +23,26 @@ class Key:
     """The questions of a key file."""
 
     by_id: Mapping[str, Question] = field(default_factory=dict)
-    """By id, as written and also as ``_plain_id`` spells it."""
+    """By id, as written and also as ``plain_id`` spells it."""
     by_text: Mapping[str, Question] = field(default_factory=dict)
     """By text, without its spaces and capitals."""
 
     def find(self, question: Question) -> Question | None:
         """The entry with a question's id, or else with its text."""
         name = question.id or question.text
-        return self.by_id.get(name) or self.by_id.get(_plain_id(name)) or self.by_text.get(_plain_text(question.text))
+        return self.by_id.get(name) or self.by_id.get(plain_id(name)) or self.by_text.get(_plain_text(question.text))
+
+    @property
+    def entries(self) -> list[Question]:
+        """Each question once."""
+        return list(dict.fromkeys((*self.by_id.values(), *self.by_text.values())))
 
     def complete(self, question: Question) -> Question:
         """Fill in what a question lacks. What it has stays, since a question can differ from row to row."""
         entry = self.find(question)
         if entry is None:
             return question
-        text_is_id = not question.id and entry.id is not None and _plain_id(question.text) == _plain_id(entry.id)
+        text_is_id = not question.id and entry.id is not None and plain_id(question.text) == plain_id(entry.id)
         return Question(
             question.id or entry.id,
             entry.text if text_is_id else question.text or entry.text,
@@ -74,7 +79,7 @@ def key_from(grids: Sequence[Grid]) -> Key:
                 )
     if not by_id and not by_text:
         raise InputError(f"{tables[0].grid.place}: the key has no questions under its headers. Add a row for each.")
-    plain_ids = {_plain_id(name): question for name, question in by_id.items()}
+    plain_ids = {plain_id(name): question for name, question in by_id.items()}
     texts = {_plain_text(question.text): question for question in by_id.values() if question.text}
     return Key(plain_ids | by_id, texts | by_text)
 
@@ -97,6 +102,6 @@ def _plain_text(text: str) -> str:
     return "".join(text.split()).casefold().rstrip(".")
 
 
-def _plain_id(name: str) -> str:
+def plain_id(name: str) -> str:
     """Spell ``Q1(a)``, ``Question 1a`` and ``01a`` alike."""
     return _PREFIX.sub("", _plain_text(name)).replace("(", "").replace(")", "")

@@ -7,8 +7,8 @@ from whywrong.records import InputError, Kind, Labelled, Response
 from whywrong.tables.columns import LABEL_COLUMNS, RESPONSE_COLUMNS
 from whywrong.tables.files import read_grids
 from whywrong.tables.key import Key
-from whywrong.tables.long import is_line, long_work, read_long
-from whywrong.tables.students import is_summary
+from whywrong.tables.long import is_line, long_layout
+from whywrong.tables.students import display_names, students_in
 from whywrong.tables.table import find_table, fold, missing_column
 
 _COLUMNS = {**RESPONSE_COLUMNS, "label": ("label", "labels", "misconception id", "diagnosis", "misconception")}
@@ -29,8 +29,9 @@ def read_labelled(path: Path, key: Key | None = None) -> tuple[list[Labelled], l
         raise missing_column(grids, "'label' beside 'working' or 'answer'", remedy)
     labelled, unlabelled = [], []
     for table in tables:
-        rows = [row for row in table.rows if not is_summary(table, row)]
-        for row, response in zip(rows, read_long(table, long_work(table), key or Key()), strict=True):
+        layout = long_layout(table, key or Key())
+        for row, student in zip(layout.table.rows, display_names(students_in(layout.table)), strict=True):
+            (response,) = layout.read(row, student)
             if row.doubt:
                 raise InputError(f"{table.grid.place}: {row.doubt}")
             label = table.text(row, "label")

@@ -1,11 +1,15 @@
 """The long layout: a row for each response."""
 
 import re
-from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
 
-from whywrong.records import Question, Response
+from whywrong.records import Response
+from whywrong.tables.grid import Row
 from whywrong.tables.key import Key, question_in
-from whywrong.tables.students import is_summary, students_in
+from whywrong.tables.layout import Layout
+from whywrong.tables.students import is_summary
 from whywrong.tables.table import Table, fold
 from whywrong.tables.work import Work, response_in
 
@@ -23,12 +27,24 @@ def long_work(table: Table) -> Work:
     return Work([*table.columns.get("working", ()), *lines], table.columns.get("answer", ()))
 
 
-def read_long(table: Table, work: Work, key: Key) -> Iterator[Response | None]:
+def long_layout(table: Table, key: Key) -> Layout:
     """Read each row: its response, or None for a student who was absent."""
-    questions: dict[Question, Question] = {}
-    for row, student in zip(table.rows, students_in(table), strict=True):
-        if not is_summary(table, row):
-            given = question_in(table, row)
-            if given not in questions:
-                questions[given] = key.complete(given)
-            yield response_in(table, row, work, questions[given], student)
+    work = long_work(table)
+    complete = cache(key.complete)
+
+    def read(row: Row, student: str) -> list[Response | None]:
+        response = response_in(table, row, work, complete(question_in(table, row)), student)
+        scan = table.text(row, "scan")
+        return [_with_scan(response, scan, table.grid.folder) if response and scan else response]
+
+    rows = [row for row in table.rows if not is_summary(table, row)]
+    return Layout("long", replace(table, rows=rows), read, {*work.working, *work.answer}, row_is_student=False)
+
+
+def _with_scan(response: Response, scan: str, folder: Path | None) -> Response:
+    if folder is not None:
+        # A table made on Windows is often marked elsewhere.
+        return replace(response, scan=str(folder / scan.replace("\\", "/")))
+    if response.working or response.answer:
+        return response
+    return replace(response, doubt=f"The work is in the scan {scan[:80]!r}, which did not come with the table.")

@@ -1,97 +1,90 @@
 """Any table file -> responses, in whichever layout it has."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from whywrong.records import InputError, Response
-from whywrong.tables.columns import LABEL_COLUMNS, RESPONSE_COLUMNS
-from whywrong.tables.files import read_grids
+from whywrong.records import InputError
+from whywrong.tables.archives import MOST_BYTES
+from whywrong.tables.columns import LABEL_COLUMNS, QUESTION_COLUMNS, RESPONSE_COLUMNS, STUDENT_COLUMNS
+from whywrong.tables.files import grids_in, read_grids
+from whywrong.tables.gathering import gathered
 from whywrong.tables.grid import Grid
 from whywrong.tables.key import QUESTION_NUMBER, Key, key_from
-from whywrong.tables.long import is_line, long_work, read_long
+from whywrong.tables.layout import Layout
+from whywrong.tables.long import is_line, long_layout, long_work
+from whywrong.tables.mapping import ColumnMap, UnknownLayout, mapped_layout, preview_of
+from whywrong.tables.platforms import marks_only, platform_layout, read_gradescope
+from whywrong.tables.reading import Reading, in_class, merged
 from whywrong.tables.receipt import Receipt
 from whywrong.tables.table import Table, find_table, fold, missing_column
-from whywrong.tables.wide import Column, asks_question, read_wide, wide_columns
+from whywrong.tables.wide import Column, asks_question, wide_columns, wide_layout
 
 _KEY_SHEETS = frozenset({"key", "answerkey", "markscheme"})
-_WHO = frozenset({"student", "first_name", "last_name", "student_id", "email", "timestamp", "id", "class_id"})
-_WHAT = frozenset({"question", "question_id", "key", "solution"})
-
-
-@dataclass(frozen=True, slots=True)
-class Reading:
-    """What a file holds."""
-
-    responses: list[Response]
-    """In the order of the file."""
-    receipts: list[Receipt]
-    """One for each sheet."""
+_WHO = frozenset({*STUDENT_COLUMNS, "timestamp", "id"})
 
 
 def read_responses(path: Path, key: Key | None = None) -> Reading:
     """Read a file of responses. Without ``key``, a sheet named Key in the same workbook serves as one."""
-    grids = read_grids(path)
+    return read_all(str(path), read_grids(path), key)
+
+
+def read_upload(name: str, data: bytes, key: Key | None = None, columns: ColumnMap | None = None) -> Reading:
+    """Read a file that came as bytes. ``columns`` says what each column holds, where the layout is not recognised."""
+    if len(data) > MOST_BYTES:
+        raise InputError(f"{name}: the file is over {MOST_BYTES // 10**6} MB. Split it into smaller ones.")
+    return read_all(name, grids_in(name, data), key, columns)
+
+
+def read_all(file: str, grids: Sequence[Grid], key: Key | None = None, columns: ColumnMap | None = None) -> Reading:
+    """Read the sheets of one file."""
     key_sheets = [grid for grid in grids if fold(grid.sheet) in _KEY_SHEETS and len(grids) > 1]
     if key is None:
         key = key_from(key_sheets) if key_sheets else Key()
-    sheets = [(grid, *_read_grid(grid, key)) for grid in grids if grid not in key_sheets]
-    if not any(receipt.layout for _, _, receipt in sheets):
-        raise missing_column(
-            grids,
-            "'working' or 'answer'",
-            "Rename the column that holds the work, or give each student a row and each question a column.",
-        )
-    if not any(receipt.responses or receipt.absent for _, _, receipt in sheets):
-        raise InputError(f"{path}: there are no responses under the headers. Add a row for each.")
+    grids = [grid for grid in grids if grid not in key_sheets] or grids
+    sheets = [_read_grid(grid, key, columns, grids) for grid in grids]
+    receipts = [receipt for sheet in sheets for receipt in sheet.receipts]
+    if not any(receipt.layout for receipt in receipts):
+        if cause := next(filter(None, map(marks_only, grids)), None):
+            raise InputError(f"{file}: {cause}")
+        remedy = "Rename the column that holds the work, or give each student a row and each question a column."
+        raise UnknownLayout(str(missing_column(grids, "'working' or 'answer'", remedy)), preview_of(grids))
+    if not any(sheet.responses or sheet.evaluations or sheet.receipts[0].absent for sheet in sheets):
+        if any(receipt.set_aside or receipt.missing for receipt in receipts):
+            raise InputError(f"{file}: nobody has handed in typed work. Download it again once they have.")
+        raise InputError(f"{file}: there are no responses under the headers. Add a row for each.")
 
     # Sheets that set the same questions hold different classes.
-    questions = [{response.question for response in found} for _, found, _ in sheets if found]
-    are_classes = len(questions) > 1 and bool(set.intersection(*questions))
-    responses = [
-        replace(response, class_id=grid.sheet) if are_classes and not response.class_id else response
-        for grid, found, _ in sheets
-        for response in found
-    ]
-    return Reading(responses, [receipt for _, _, receipt in sheets])
+    questions = [{asked.question for asked in sheet.questions} for sheet in sheets if sheet.responses]
+    if len(questions) > 1 and set.intersection(*questions):
+        sheets = [in_class(s, grid.sheet) if grid.sheet else s for s, grid in zip(sheets, grids, strict=True)]
+    return merged(sheets)
 
 
-def _read_grid(grid: Grid, key: Key) -> tuple[list[Response], Receipt]:
+def _read_grid(grid: Grid, key: Key, columns: ColumnMap | None, grids: Sequence[Grid]) -> Reading:
+    if columns:
+        layout = mapped_layout(grid, grids, columns, key)
+    elif evaluated := read_gradescope(grid):
+        return evaluated
+    elif marks_only(grid):
+        layout = None
+    else:
+        layout = platform_layout(grid, key) or _plain_layout(grid, key)
+    return gathered(layout, key) if layout else Reading([], [Receipt(grid.place, "")])
+
+
+def _plain_layout(grid: Grid, key: Key) -> Layout | None:
     table = find_table(grid, RESPONSE_COLUMNS, partial(_is_header, key), LABEL_COLUMNS)
     if table is None:
-        return [], Receipt(grid.place, "")
-    if columns := _wide_columns(table, key):
-        layout, works, found = "wide", [column.work for column in columns], list(read_wide(table, columns))
-    else:
-        works = [long_work(table)]
-        layout, found = "long", list(read_long(table, works[0], key))
-
-    responses = [response for response in found if response]
-    used = {position for positions in table.columns.values() for position in positions}
-    used |= {position for work in works for position in (*work.working, *work.answer)}
-    questions = [question for question in dict.fromkeys(r.question for r in responses) if question.id or question.text]
-    attempts = [
-        (r.class_id, r.student, r.question) for r in responses if r.student and (r.question.id or r.question.text)
-    ]
-    return responses, Receipt(
-        grid.place,
-        layout,
-        responses=len(responses),
-        students=len({(r.class_id, r.student) for r in responses if r.student}),
-        questions=len({question.id or question.text for question in questions}),
-        in_doubt=sum(bool(response.doubt) for response in responses),
-        absent=len(found) - len(responses),
-        repeats=len(attempts) - len(set(attempts)),
-        ignored=[header for position, header in enumerate(table.headers) if header and position not in used],
-        not_in_key=[q.id or q.text for q in questions if key != Key() and not key.find(q)],
-    )
+        return None
+    columns = _wide_columns(table, key)
+    return wide_layout(table, columns) if columns else long_layout(table, key)
 
 
 def _is_header(key: Key, cells: Sequence[str], named: Collection[str]) -> bool:
-    if "working" in named or "answer" in named or any(map(is_line, cells)):
+    if "working" in named or "answer" in named or "scan" in named or any(map(is_line, cells)):
         return True
-    if _WHAT.intersection(named):
+    if QUESTION_COLUMNS.intersection(named):
         return False
     if _WHO.intersection(named):
         return any(asks_question(cell, key) for cell in cells)
@@ -101,8 +94,9 @@ def _is_header(key: Key, cells: Sequence[str], named: Collection[str]) -> bool:
 def _wide_columns(table: Table, key: Key) -> list[Column]:
     """The question columns, or none where the layout is long. A form repeats "Show your working" for each question."""
     work = long_work(table)
-    if _WHAT.intersection(table.columns) or 1 in (len(work.working), len(work.answer)):
+    if QUESTION_COLUMNS.intersection(table.columns) or 1 in (len(work.working), len(work.answer)):
         return []
-    if any(map(is_line, table.headers)):
+    if "scan" in table.columns or any(map(is_line, table.headers)):
         return []
-    return wide_columns(table, key)
+    asked = {position for position, header in enumerate(table.headers) if asks_question(header, key)}
+    return wide_columns(table, asked, key.complete)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import zip_longest
 
 from whywrong.records import InputError
@@ -38,6 +39,10 @@ class Table:
                 return text.replace("\xa0", " ")
         return ""
 
+    def column(self, position: int) -> list[str]:
+        """The trimmed text of the cells under a header that are not empty."""
+        return [text for row in self.rows if (text := row.cells[position].strip())]
+
     def place(self, row: Row) -> str:
         """How a message names a row."""
         return f"{self.grid.place}, {'line' if self.grid.keyed else 'row'} {row.number}"
@@ -48,6 +53,7 @@ def trim(text: str) -> str:
     return unicodedata.normalize("NFC", text.strip().strip("\0\ufeff\u200b"))
 
 
+@lru_cache(maxsize=4_096)
 def fold(header: str) -> str:
     """Reduce a header to its letters and digits, so that ``Question ID:`` is ``question_id``."""
     plain = _ASIDE.sub("", unicodedata.normalize("NFKD", header[:200]).casefold())
@@ -84,7 +90,13 @@ def find_table(
         return None
     # A title such as "Answers" can pass for a header, but the real one names more columns, or else has more cells.
     index = max(candidates, key=lambda at: (len(named[at]), sum(map(bool, top[at]))))
-    headers, columns, rows = top[index], named[index], grid.rows[index + 1 :]
+    return table_under(grid, top[index], named[index], grid.rows[index + 1 :], names)
+
+
+def table_under(
+    grid: Grid, headers: Sequence[str], columns: Mapping[str, list[int]], rows: list[Row], names: Collection[str]
+) -> Table:
+    """Line rows up under a header whose columns are known."""
     if not grid.keyed:
         rows = [row for row in rows if not _repeats(row.cells, headers) and not _is_rule(row.cells, headers)]
     if grid.separator:

@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from whywrong.records import Question, Response
 from whywrong.tables.columns import KEY_COLUMNS
+from whywrong.tables.grid import Row
 from whywrong.tables.key import QUESTION_NUMBER, Key
-from whywrong.tables.students import is_summary, students_in
+from whywrong.tables.layout import Layout
+from whywrong.tables.students import is_summary, student_in
 from whywrong.tables.table import Table, name_columns, trim
 from whywrong.tables.work import Work, response_in
 
@@ -35,23 +37,33 @@ class Column:
     work: Work
     """Its own column, and any beside it such as ``Q1 working``."""
 
+    @property
+    def position(self) -> int:
+        """Where the final answer is."""
+        return (self.work.answer or self.work.working)[0]
+
 
 def asks_question(header: str, key: Key) -> bool:
     """Whether a header is a question's text or its id."""
     header = " ".join(header[:2000].split())
-    if not header or _BOOKKEEPING.search(header):
+    if not header or is_bookkeeping(header):
         return False
     return bool(_ASKS.search(header) or key.find(Question(text=_split(header)[0])))
 
 
-def wide_columns(table: Table, key: Key) -> list[Column]:
-    """Find the questions among the headers."""
+def is_bookkeeping(header: str) -> bool:
+    """Whether a header is about the marks or the student, however much it looks like a question."""
+    return bool(_BOOKKEEPING.search(header))
+
+
+def wide_columns(table: Table, asked: Collection[int], complete: Callable[[Question], Question]) -> list[Column]:
+    """Gather the columns at the positions ``asked`` into questions, each with any working column that follows it."""
     named = {position: name for name, positions in table.columns.items() for position in positions}
     groups: list[tuple[str, dict[str, int]]] = []
     for position, header in enumerate(table.headers):
         if named.get(position) in ("working", "answer") and groups:
             title, part = groups[-1][0], named[position]
-        elif position not in named and asks_question(header, key):
+        elif position not in named and position in asked:
             title, part = _split(header)
         else:
             continue
@@ -63,30 +75,34 @@ def wide_columns(table: Table, key: Key) -> list[Column]:
     columns = []
     seen: Counter[str | None] = Counter()
     for title, parts in groups:
-        question = key.complete(_question(title))
+        question = complete(_question(title))
         name = question.id or title
         seen[name] += 1
         columns.append(Column(replace(question, id=f"{name} ({seen[name]})" if seen[name] > 1 else name), _work(parts)))
     return columns
 
 
-def read_wide(table: Table, columns: Sequence[Column]) -> Iterator[Response | None]:
+def wide_layout(table: Table, columns: Sequence[Column]) -> Layout:
     """Read each student's cells: a response, or None where they were absent."""
     questions = [column.question for column in columns]
-    students = []
-    for row, student in zip(table.rows, students_in(table), strict=True):
+    rows = []
+    for row in table.rows:
         # Teachers put the questions, or the answers, in a row of their own.
-        if detail := _detail(name_columns([student], KEY_COLUMNS)):
-            cells = [trim(row.cells[(column.work.answer or column.work.working)[0]]) for column in columns]
+        if detail := _detail(student_in(table, row).name):
+            cells = [trim(row.cells[column.position]) for column in columns]
             questions = [
                 replace(question, **{detail: getattr(question, detail) or cell})
                 for question, cell in zip(questions, cells, strict=True)
             ]
         elif not is_summary(table, row):
-            students.append((row, student or table.text(row, "id") or f"Row {row.number}"))
-    for row, student in students:
+            rows.append(row)
+
+    def read(row: Row, student: str) -> Iterator[Response | None]:
         for column, question in zip(columns, questions, strict=True):
             yield response_in(table, row, column.work, question, student)
+
+    used = {position for column in columns for position in (*column.work.working, *column.work.answer)}
+    return Layout("wide", replace(table, rows=rows), read, used)
 
 
 def _split(header: str) -> tuple[str, str]:
@@ -112,6 +128,7 @@ def _work(parts: dict[str, int]) -> Work:
     return Work([parts["working"]] if "working" in parts else [], [parts["answer"]] if "answer" in parts else [])
 
 
-def _detail(named: Collection[str]) -> str | None:
+def _detail(label: str) -> str | None:
     """The field of a question that a row with this label holds."""
+    named = name_columns([label], KEY_COLUMNS)
     return next(("text" if name == "question" else name for name in named if name != "question_id"), None)

@@ -1,13 +1,12 @@
 """XLSX, XLS and ODS -> a grid for each visible sheet."""
 
 import io
-import zlib
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from xml.etree.ElementTree import ParseError
-from zipfile import BadZipFile
+from zipfile import ZipFile
 
 from python_calamine import (
     CalamineError,
@@ -22,17 +21,19 @@ from python_calamine import (
 )
 
 from whywrong.records import InputError
+from whywrong.tables.archives import DAMAGE, check_limits
 from whywrong.tables.grid import Grid, Row
 from whywrong.tables.number_formats import show_number
 from whywrong.tables.xlsx_entries import Entries, read_entries
 
-# zipfile has no one error for a bad archive.
-_DAMAGE = (CalamineError, BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ParseError, KeyError, ValueError)
+_DAMAGE = (CalamineError, ParseError, KeyError, *DAMAGE)
 
 
 def read_workbook(file: str, data: bytes) -> list[Grid]:
     """Read the cells as the spreadsheet showed them."""
     try:
+        if data.startswith(b"PK"):
+            check_limits(file, ZipFile(io.BytesIO(data)), len(data))
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             names = [
                 sheet.name

@@ -1,0 +1,129 @@
+"""Work that is wrong as it stands, but not once a lost superscript is put back."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import chain, combinations, islice
+
+from whywrong.grading import unmarked
+from whywrong.maths.tree import walk
+from whywrong.questions import read_task
+from whywrong.records import Marking, Question, Response, Status, Verdict
+from whywrong.steps import Checked, check
+from whywrong.tables.superscripts import Place, places, raised
+
+_MOST_READINGS = 12
+_LONGEST = 1_000
+
+_Texts = tuple[str, ...]
+
+
+def with_lost_powers(response: Response, marking: Marking) -> Response:
+    """The response to mark in place of this one: with its powers back, or in doubt. Usually it is the same one."""
+    question = _agreeing(response.question) if response.flattened else response.question
+    mended = response if question == response.question else replace(response, question=question)
+    is_blamed = marking.verdict is Verdict.INCORRECT or marking.first_wrong_step
+    if not is_blamed or response.doubt or len(response.working) + len(response.answer) > _LONGEST:
+        return mended
+    work = (response.working, response.answer)
+    best, doubt = _best_reading(question, work, response.flattened)
+    return replace(mended, working=best[0], answer=best[1], doubt=doubt) if doubt or best != work else mended
+
+
+@lru_cache(maxsize=4_096)
+def _best_reading(question: Question, work: _Texts, flattened: bool) -> tuple[_Texts, str]:
+    """A guess is never enough for credit. It may move the blame to a later line, or take it away."""
+    rivals, others = list(_readings(work, flattened)), _other_questions(question, flattened)
+    if not rivals and not others:
+        return work, ""
+    best, is_likely = work, True
+    judged = first = _judged(question, work)
+    for texts, likely in rivals:
+        if _is_better(found := _judged(question, texts), judged):
+            best, judged, is_likely = texts, found, likely
+    is_guess = _is_right(judged) and not _is_right(first) and not is_likely
+    # Steps are located by their offsets, so only a reading of the same length can stand for the work.
+    if best != work and (is_guess or not flattened or [*map(len, best)] != [*map(len, work)]):
+        return work, f"A superscript may have been lost, and it is not wrong as {_changed(work, best)}."
+    for other in () if _is_right(judged) else others:
+        if _is_right(_judged(other, best)):
+            change = _changed((question.text, question.key), (other.text, other.key))
+            return work, f"A superscript may have been lost from the question or its key: {change}."
+    if best == work and flattened and rivals and rivals[0][1] and _wants_a_power(question):
+        return rivals[0][0], ""  # Wrong either way, but it is this that a misconception will explain.
+    return best, ""
+
+
+@lru_cache(maxsize=1_024)
+def _agreeing(question: Question) -> Question:
+    """The reading of a question that gives its key: ``Work out 32 + 4`` with the key 13 asked for 3² + 4."""
+    if question.key and not _agrees(question):
+        return next(filter(_agrees, _question_readings(question, flattened=True)), question)
+    return question
+
+
+@lru_cache(maxsize=1_024)
+def _other_questions(question: Question, flattened: bool) -> tuple[Question, ...]:
+    """The readings that would have another answer. Where there is a key, it alone says what that is."""
+    if _agrees(question):
+        return ()
+    readings = _question_readings(replace(question, text="") if question.key else question, flattened)
+    return tuple(replace(other, text=other.text or question.text) for other in readings)
+
+
+def _agrees(question: Question) -> bool:
+    return read_task(unmarked(question)).agrees
+
+
+def _question_readings(question: Question, flattened: bool) -> Iterator[Question]:
+    if len(question.text) + len(question.key) <= _LONGEST:
+        for (text, key), _ in _readings((question.text, question.key), flattened):
+            yield replace(question, text=text, key=key)
+
+
+def _readings(texts: _Texts, flattened: bool) -> Iterator[tuple[_Texts, bool]]:
+    """The texts with some places raised, and whether all of those are likely. Only a platform loses the others."""
+    joined = "\0".join(texts)
+    alike: defaultdict[str, list[Place]] = defaultdict(list)
+    for place in places(joined):
+        if flattened or place.likely:
+            alike[place.written].append(place)
+    groups = list(alike.values())
+    likely = [group for group in groups if group[0].likely]
+    choices = chain([likely], zip(groups), [groups], combinations(groups, 2))
+    seen = {joined}
+    for choice in islice(choices, _MOST_READINGS):
+        chosen = [place for group in choice for place in group]
+        if (text := raised(joined, chosen)) not in seen and text.count("\0") == len(texts) - 1:
+            seen.add(text)
+            yield tuple(text.split("\0")), all(place.likely for place in chosen)
+
+
+def _judged(question: Question, work: _Texts) -> Checked:
+    return check(read_task(unmarked(question)), *work)
+
+
+def _is_right(checked: Checked) -> bool:
+    return checked.ruling.verdict is Verdict.CORRECT
+
+
+def _is_better(new: Checked, old: Checked) -> bool:
+    """Whether it makes the answer right, or else proves the line that was first to be blamed."""
+    if _is_right(new) != _is_right(old):
+        return _is_right(new)
+    if not old.faults or len(new.steps) != len(old.steps):
+        return False
+    blamed = old.faults[0].step
+    return new.steps[blamed].status is Status.VALID and not (new.faults and new.faults[0].step < blamed)
+
+
+def _wants_a_power(question: Question) -> bool:
+    answer = read_task(unmarked(question)).answer
+    return answer is not None and any(node.op == "pow" for node in walk(answer))
+
+
+def _changed(before: Sequence[str], after: Sequence[str]) -> str:
+    """The last line that differs."""
+    lines = zip("\n".join(before).splitlines(), "\n".join(after).splitlines(), strict=False)
+    return [new for old, new in lines if old != new][-1].strip()[:80]

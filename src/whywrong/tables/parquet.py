@@ -1,0 +1,59 @@
+"""Parquet -> a grid."""
+
+import math
+from decimal import Decimal
+from typing import Any
+
+from whywrong.records import InputError
+from whywrong.tables.grid import Grid, Row
+from whywrong.tables.number_formats import show_number
+
+_MOST_CELLS = 50_000_000
+_MOST_BYTES = 2_000_000_000
+
+
+def read_parquet(file: str, data: bytes) -> Grid:
+    """Make a row of each record, with its values as text."""
+    try:
+        import pyarrow
+        import pyarrow.parquet
+    except ImportError as error:
+        raise InputError(f"{file}: reading Parquet needs pyarrow. Run: pip install 'whywrong[parquet]'") from error
+    try:
+        source = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(data))
+        about = source.metadata
+        size = sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups))
+        if about.num_rows * about.num_columns > _MOST_CELLS or size > _MOST_BYTES:
+            limits = f"{_MOST_CELLS:,} cells and {_MOST_BYTES // 10**9} GB"
+            raise InputError(f"{file}: it is past the limits of {limits}. Split it, or drop unused columns.")
+        table = source.read(use_threads=False)
+        columns = [map(_text, _values(column)) for column in table.columns]
+    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
+        raise InputError(f"{file}: this is not a Parquet file, or it is damaged. Write it again.") from error
+    rows = [Row(number, list(cells)) for number, cells in enumerate(zip(*columns, strict=True), 1)]
+    return Grid(file, [Row(0, table.column_names), *rows] if rows else [], keyed=True)
+
+
+def _values(column: Any) -> list[object]:
+    kind = str(column.type)
+    # Python would widen a 32-bit 0.1 to 0.10000000149, and has no time finer than a microsecond.
+    if kind == "float" or kind.startswith(("timestamp", "time64")):
+        column = column.cast("string")
+    return [None if value == "nan" and kind == "float" else value for value in column.to_pylist()]
+
+
+def _text(value: object) -> str:
+    match value:
+        case None:
+            return ""
+        case float():
+            # pandas makes floats of a column of whole numbers that has a gap.
+            return "" if math.isnan(value) else show_number(value, "")
+        case Decimal():
+            return f"{value:f}"
+        case bytes():
+            return value.decode(errors="replace")
+        case list():
+            return "\n".join(map(_text, value))
+        case _:
+            return str(value)
