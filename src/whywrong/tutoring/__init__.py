@@ -1,0 +1,8 @@
+"""A dialogue that teaches from the diagnosis, and the guard that every reply passes."""
+
+from whywrong.hints import Hint, Move
+from whywrong.tutoring.guard import Breach, Objection, guard
+from whywrong.tutoring.state import Dialogue, Heard, Turn
+from whywrong.tutoring.tutor import Tutor, hints
+
+__all__ = ["Breach", "Dialogue", "Heard", "Hint", "Move", "Objection", "Turn", "Tutor", "guard", "hints"]
