@@ -17,8 +17,8 @@ from whywrong.hints.sub_questions import outstanding, sub_questions
 from whywrong.hints.wording import closed_by, led_by, phrase, phrases
 from whywrong.misconceptions import Catalogue, Misconception
 from whywrong.questions import Goal, Task, read_task
-from whywrong.records import Diagnosis, Kind, Question, Verdict
-from whywrong.steps import Checked, Fault
+from whywrong.records import Diagnosis, Kind, Marking, Question, Verdict
+from whywrong.steps import Checked, Fault, Ruling
 
 _ROUNDS = 3
 """Times that the ladder comes back to the idea, each with a new number to try and a new example."""
@@ -75,6 +75,15 @@ def hint_for(trouble: Trouble) -> str:
     where = phrase("look", line=trouble.line(fault.step)) if fault and trouble.checked.steps[1:] else ""
     first = next(filter(trouble.allows, chain(_questions(trouble), _teaching(trouble)[1:])), None)
     return led_by(where, (first or _unexplained(trouble)[0]).text)
+
+
+def hint_after(question: Question, marking: Marking, catalogue: Catalogue) -> str | None:
+    """The hint for a marking that a person or a model has changed, so that its steps are all that we know of it."""
+    step = marking.first_wrong_step
+    if not step and marking.verdict is not Verdict.INCORRECT:
+        return None
+    checked = Checked(Ruling(marking.verdict), marking.steps, (Fault(step - 1, None, None),) if step else ())
+    return hint_for(Trouble(question, checked, marking.diagnosis, catalogue))
 
 
 def ladder(trouble: Trouble) -> Iterator[Hint]:

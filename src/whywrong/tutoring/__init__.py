@@ -3,6 +3,6 @@
 from whywrong.hints import Hint, Move
 from whywrong.tutoring.guard import Breach, Objection, guard
 from whywrong.tutoring.state import Dialogue, Heard, Turn
-from whywrong.tutoring.tutor import Tutor, hints
+from whywrong.tutoring.tutor import Tutor, ladder_for
 
-__all__ = ["Breach", "Dialogue", "Heard", "Hint", "Move", "Objection", "Turn", "Tutor", "guard", "hints"]
+__all__ = ["Breach", "Dialogue", "Heard", "Hint", "Move", "Objection", "Turn", "Tutor", "guard", "ladder_for"]

@@ -32,9 +32,7 @@ _FILLERS = frozenset(
     "get answer must should would could will that thats that's this do does you we my now yes no not sure really "
     "but still well please right about both one they are first second other just probably actually by".split()
 )
-_OFFERS = re.compile(
-    r"\b(?:answer|is it|i think it|i (?:got|get|make it)|equals?|total|altogether|must be|should be)\b"
-)
+_OFFERS = re.compile(r"\b(?:answer|is it|i think it|i got|i get|equals?|total|altogether|(?:must|should) be)\b")
 _FOUND_IN_CHATTER = ("qty", "list", "and", "or", "paren", "percent")
 _WORD = re.compile(r"[a-z']{2,}")
 

@@ -60,7 +60,7 @@ class Tutor:
         return reworded(dialogue, self.llm, self.style, self.rater)
 
 
-def hints(
+def ladder_for(
     question: str, working: str, *, key: str = "", solution: str = "", catalogue: Catalogue | None = None
 ) -> list[Hint]:
     """The ladder for a working, lightest first, as far as its first worked example. Empty if the work is right."""
