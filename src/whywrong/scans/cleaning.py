@@ -1,5 +1,6 @@
 """A photo of a page -> its ink alone: evenly lit, level, and without the paper's rules or the desk around it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +16,8 @@ Mask = NDArray[np.bool_]
 EIGHT_WAYS = np.ones((3, 3), bool)
 _FAINT, _PLAIN = 0.09, 0.24
 """How much darker than the paper the faintest rule is, and anything that is surely ink."""
+_WIDEST_STROKE = 11
+"""In pixels of the page at a quarter of its size."""
 _MOST_SKEW = 12
 _FEWEST_MARKS_TO_LEVEL = 25
 _SMALLEST_PAGE = 500
@@ -31,10 +34,10 @@ class Sheet:
     size: tuple[int, int]
     """The width and height of the page before that."""
 
-    def box(self, left: int, top: int, right: int, bottom: int) -> Box:
-        """Where these pixels were on the page."""
+    def box(self, points: Iterable[tuple[float, float]]) -> Box:
+        """Around where these pixels were on the page."""
         height, width = self.ink.shape
-        corners = np.array([complex(x - width / 2, y - height / 2) for x in (left, right) for y in (top, bottom)])
+        corners = np.array([complex(x - width / 2, y - height / 2) for x, y in points])
         corners *= np.exp(1j * np.radians(self.turn))
         xs, ys = corners.real / self.size[0] + 0.5, corners.imag / self.size[1] + 0.5
         return Box(*(round(min(max(float(edge), 0), 1), 4) for edge in (xs.min(), ys.min(), xs.max(), ys.max())))
@@ -56,19 +59,21 @@ def cleaned(image: Image.Image) -> Sheet:
 def _evenly_lit(grey: Image.Image) -> Shades:
     """Each pixel against the paper near it, which is the page with everything as thin as a stroke closed over."""
     shrink = 4 if min(grey.size) >= 16 else 1
-    paper = ndimage.grey_closing(np.asarray(grey.reduce(shrink), np.float32), 11)
+    small = np.asarray(grey.reduce(shrink), np.float32)
+    paper = ndimage.grey_closing(small, _WIDEST_STROKE)
     light = np.asarray(Image.fromarray(paper).resize(grey.size, Image.Resampling.BILINEAR))
     darkness: Shades = np.clip(1 - np.asarray(grey, np.float32) / np.maximum(light, 1), 0, 1)
     if min(grey.size) >= _SMALLEST_PAGE:
-        darkness *= np.asarray(Image.fromarray(_on_paper(paper)).resize(grey.size))
+        darkness *= np.asarray(Image.fromarray(_on_paper(small)).resize(grey.size))
     return darkness
 
 
-def _on_paper(paper: Shades) -> Mask:
+def _on_paper(page: Shades) -> Mask:
     """Not the desk, which is far darker than any shadow, nor the paper's own edge."""
-    bright = ndimage.binary_fill_holes(paper > 0.4 * np.percentile(paper, 90))
-    inside: Mask = ndimage.minimum_filter(bright, 5)
-    return inside
+    # With more desk around it, a sliver of desk is not taken for a stroke.
+    paper = ndimage.grey_closing(np.pad(page, _WIDEST_STROKE), _WIDEST_STROKE)
+    inside: Mask = ndimage.minimum_filter(ndimage.binary_fill_holes(paper > 0.4 * np.percentile(page, 90)), 5)
+    return inside[_WIDEST_STROKE:-_WIDEST_STROKE, _WIDEST_STROKE:-_WIDEST_STROKE]
 
 
 def _skew(ink: Mask) -> float:
@@ -91,7 +96,8 @@ def _skew(ink: Mask) -> float:
 def _without_rules(darkness: Shades) -> Shades:
     """Ruled and squared paper. A stroke that crosses a rule, or runs along it in darker ink, stays."""
     marked = darkness > _FAINT
-    across, down = _rules(marked), _rules(marked.T).T
+    # One long stroke across the page strikes out a line of work. One down it is a margin.
+    across, down = _rules(marked, fewest=3), _rules(marked.T, fewest=1).T
     if not (across.any() or down.any()):
         return darkness
     result = darkness.copy()
@@ -105,14 +111,11 @@ def _without_rules(darkness: Shades) -> Shades:
     return result
 
 
-def _rules(marked: Mask) -> Mask:
-    """Runs that are level for an inch or so, and join up across half of the page."""
-    run = 2 * (marked.shape[1] // 40) + 1
-    thick = ndimage.maximum_filter1d(marked, 2, 0)
-    level = ndimage.maximum_filter1d(ndimage.minimum_filter1d(thick, run, 1), run, 1)
-    if not level.any():
-        return np.zeros_like(marked)
+def _rules(marked: Mask, fewest: int) -> Mask:
+    """Runs that are level for a third of an inch, and join up across half of the page."""
+    run = 2 * (marked.shape[1] // 50) + 1
+    thick = ndimage.maximum_filter1d(marked, 3, 0)
+    level: Mask = ndimage.maximum_filter1d(ndimage.minimum_filter1d(thick, run, 1), run, 1)
     labels, _ = ndimage.label(ndimage.maximum_filter1d(level, run // 2, 1), EIGHT_WAYS)
-    long = [False, *(xs.stop - xs.start > marked.shape[1] / 2 for _, xs in ndimage.find_objects(labels))]
-    rules: Mask = ndimage.maximum_filter1d(np.array(long)[labels] & level, 2, 0, origin=-1)
-    return rules
+    long = np.array([False, *(xs.stop - xs.start > marked.shape[1] / 2 for _, xs in ndimage.find_objects(labels))])
+    return level & long[labels] if long.sum() >= fewest else np.zeros_like(marked)

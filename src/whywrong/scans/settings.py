@@ -48,14 +48,19 @@ def parse_name_area(text: str) -> Box:
 
 def needs_consent(settings: ScanSettings, llm: "LanguageModel | None") -> bool:
     """Whether reading would send pages, names and all, to another machine without the user's say."""
-    return llm is not None and settings.reader is None and not may_see_pages(settings, llm)
+    return llm is not None and is_reader(settings, llm) and not may_see_pages(settings, llm)
+
+
+def is_reader(settings: ScanSettings, llm: "LanguageModel") -> bool:
+    """The models that run in this process or at Tinker take no pictures."""
+    return settings.reader is None and llm.endpoint.protocol not in ("hf", "tinker")
 
 
 def may_see_pages(settings: ScanSettings, llm: "LanguageModel") -> bool:
-    return settings.name_area is not None or settings.send_names or _runs_here(llm)
+    return settings.name_area is not None or settings.send_names or runs_here(llm)
 
 
-def _runs_here(llm: "LanguageModel") -> bool:
+def runs_here(llm: "LanguageModel") -> bool:
     # Ollama passes a model named so on to its own service.
     if llm.endpoint.hosted or llm.endpoint.model.endswith(("-cloud", ":cloud")):
         return False
