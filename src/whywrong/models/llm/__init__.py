@@ -1,9 +1,9 @@
 """The one way to ask a language model: typed, cached, capped and anonymous. Its libraries are imported on need."""
 
+from whywrong.models.cache import forget_student
 from whywrong.models.llm.client import LanguageModel
-from whywrong.models.llm.memory import forget_student
 from whywrong.models.llm.privacy import anonymiser
-from whywrong.models.llm.prompts import Cause, Image, Prompt, Undecided
+from whywrong.models.llm.prompts import Cause, Image, Prompt, Undecided, Weights
 from whywrong.models.llm.settings import Price, Settings
 from whywrong.models.llm.spending import Usage
 
@@ -16,6 +16,7 @@ __all__ = [
     "Settings",
     "Undecided",
     "Usage",
+    "Weights",
     "anonymiser",
     "forget_student",
 ]

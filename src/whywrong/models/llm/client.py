@@ -3,18 +3,16 @@
 import asyncio
 import json
 from concurrent.futures import Future
-from importlib.util import find_spec
 from threading import Thread
 from typing import Any, Self
 
-from whywrong.models.cache import content_key
-from whywrong.models.llm.memory import note_student, recall_reply, remember_reply
+from whywrong.models.cache import content_key, note_student
+from whywrong.models.llm.memory import recall_reply, remember_reply
 from whywrong.models.llm.prompts import Prompt, Undecided
 from whywrong.models.llm.sending import Sender
 from whywrong.models.llm.settings import Settings, endpoint_of
 from whywrong.models.llm.shapes import Reply, Shape, shape_of
 from whywrong.models.llm.spending import Ledger, Usage, tariff_of
-from whywrong.records import InputError
 
 
 class LanguageModel:
@@ -23,9 +21,6 @@ class LanguageModel:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.endpoint = endpoint_of(settings)
-        libraries = ("google", "google.genai") if self.endpoint.protocol == "google" else (self.endpoint.protocol,)
-        if not all(map(find_spec, ("pydantic_ai", *libraries))):
-            raise InputError('--llm needs an extra. In whywrong\'s folder, run: pip install ".[llm]"')
         self._ledger = Ledger(tariff_of(self.endpoint, settings.price), settings.cap)
         self._sender = Sender(self.endpoint, settings, self._ledger)
         self._in_flight: dict[str, asyncio.Task[Any]] = {}
@@ -43,7 +38,10 @@ class LanguageModel:
         return self._sender.stopped
 
     def ask(self, prompt: Prompt, reply: type[Reply]) -> Future[list[Reply | Undecided]]:
-        """Start asking, and return at once. Each sample comes back as a `reply`, which is a dataclass, or a cause."""
+        """Start asking, and return at once. Each sample comes back as a `reply`, which is a dataclass, or a cause.
+
+        A prompt with options has one sample, and its `reply` is `Weights`.
+        """
         return asyncio.run_coroutine_threadsafe(self._samples(prompt, shape_of(reply)), self._loop)
 
     def close(self) -> None:
@@ -70,13 +68,14 @@ class LanguageModel:
         await self._loop.shutdown_asyncgens()
 
     async def _samples(self, prompt: Prompt, shape: Shape[Reply]) -> list[Reply | Undecided]:
-        replies = await asyncio.gather(*(self._sample(prompt, shape, n) for n in range(self.settings.samples)))
+        samples = 1 if prompt.options else self.settings.samples
+        replies = await asyncio.gather(*(self._sample(prompt, shape, n) for n in range(samples)))
         self.usage.undecided.update(reply.cause for reply in replies if isinstance(reply, Undecided))
         return replies
 
     async def _sample(self, prompt: Prompt, shape: Shape[Reply], sample: int) -> Reply | Undecided:
-        where = self.endpoint.protocol, self.endpoint.url, self.endpoint.model
-        what = prompt.instructions, prompt.text, json.dumps(shape.schema)
+        where = self.endpoint.protocol, self.endpoint.url, self.endpoint.weights or self.endpoint.model
+        what = prompt.instructions, prompt.text, json.dumps(shape.schema), *prompt.options
         key = content_key(*where, str(sample), *what, *(image.data for image in prompt.images))
         if prompt.student and not self.settings.dry_run:
             note_student(key, prompt.student)

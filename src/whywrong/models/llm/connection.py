@@ -1,7 +1,6 @@
-"""One attempt at one request, and what its outcome means."""
+"""One attempt at one request to a server, and what its outcome means."""
 
 import asyncio
-from dataclasses import dataclass
 from typing import Any
 
 from pydantic_ai import BinaryContent, ModelRequest, ModelResponse, UserPromptPart, exceptions
@@ -10,27 +9,14 @@ from pydantic_ai.models import ModelRequestParameters
 from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.settings import ModelSettings
 
+from whywrong.models.llm.attempts import FREE, VOTING_TEMPERATURE, Attempt, shown
 from whywrong.models.llm.prompts import Cause, Prompt, Undecided
 from whywrong.models.llm.providers import http_client, model_at
 from whywrong.models.llm.settings import Endpoint, Settings
 from whywrong.models.llm.spending import Tokens
 
-_VOTING_TEMPERATURE = 0.8
-_FREE = Tokens()
 
-
-@dataclass(frozen=True, slots=True)
-class Attempt:
-    reply: str | Undecided
-    used: Tokens | None
-    """None where it may be billed, and we can't tell for how much."""
-    retry: bool = False
-    """Whether trying again may help."""
-    retry_after: float | None = None
-    """The seconds that the server asked us to wait."""
-
-
-class Connection:
+class AtServer:
     def __init__(self, endpoint: Endpoint, settings: Settings) -> None:
         self._endpoint, self._settings = endpoint, settings
         self._http = http_client(endpoint, settings.timeout)
@@ -42,7 +28,8 @@ class Connection:
         await self._http.aclose()
 
     async def attempt(self, prompt: Prompt, schema: dict[str, Any], sample: int) -> Attempt:
-        """Never raises: whatever a server does, it costs one reply and not the run."""
+        if prompt.options:
+            return Attempt(Undecided(Cause.REJECTED, "a server does not say how likely a given reply is"), FREE)
         with_schema = self._takes_schema
         try:
             # The library's version check belongs to its agents, which is one reason to make a direct request.
@@ -63,17 +50,17 @@ class Connection:
             self._reached = True
             if with_schema and error.status_code in (400, 422) and "response_format" in str(error.body):
                 self._takes_schema = False
-                return Attempt(Undecided(Cause.REJECTED, self._explained(error)), _FREE, retry=True)
+                return Attempt(Undecided(Cause.REJECTED, self._explained(error)), FREE, retry=True)
             return self._http_failure(error)
         except exceptions.ModelConnectionError as error:
             if error.phase != "connect":
                 return Attempt(Undecided(Cause.BUSY, "the connection was lost"), None, retry=True)
             remedy = f"{self._endpoint.url} can't be reached. Check the address, and that the server is running"
-            return Attempt(Undecided(Cause.UNUSABLE, remedy), _FREE, retry=self._reached)
+            return Attempt(Undecided(Cause.UNUSABLE, remedy), FREE, retry=self._reached)
         except exceptions.ContentFilterError:
             return Attempt(Undecided(Cause.REFUSED), None)
         except exceptions.UserError as error:
-            return Attempt(Undecided(Cause.REJECTED, self._shown(str(error))), _FREE)
+            return Attempt(Undecided(Cause.REJECTED, shown(error, self._endpoint.key)), FREE)
         except Exception:  # A body that is not the protocol's fails in each library in ways of its own.
             return Attempt(Undecided(Cause.MALFORMED, "it was not a model's reply"), None)
         self._reached = True
@@ -86,7 +73,7 @@ class Connection:
         settings = ModelSettings(max_tokens=self._settings.max_tokens, timeout=self._settings.timeout)
         if not (self._endpoint.hosted or self._model.profile.get("supports_thinking")):
             # Hosted and reasoning models sample by default, and many refuse a temperature. Others may not sample.
-            settings["temperature"] = _VOTING_TEMPERATURE if sample else 0
+            settings["temperature"] = VOTING_TEMPERATURE if sample else 0
         return settings
 
     def _http_failure(self, error: exceptions.ModelHTTPError) -> Attempt:
@@ -101,22 +88,16 @@ class Connection:
                 " Check the name, and the address, which for most servers ends in /v1"
             )
         elif status in (408, 409, 429) or status >= 500:
-            return Attempt(Undecided(Cause.BUSY, self._explained(error)), _FREE, True, error.retry_after)
+            return Attempt(Undecided(Cause.BUSY, self._explained(error)), FREE, True, error.retry_after)
         else:
-            return Attempt(Undecided(Cause.REJECTED, self._explained(error)), _FREE)
-        return Attempt(Undecided(Cause.UNUSABLE, remedy), _FREE)
+            return Attempt(Undecided(Cause.REJECTED, self._explained(error)), FREE)
+        return Attempt(Undecided(Cause.UNUSABLE, remedy), FREE)
 
     def _explained(self, error: exceptions.ModelHTTPError) -> str:
         body = error.body
         while isinstance(body, dict) and (inner := body.get("message") or body.get("error") or body.get("detail")):
             body = inner
-        return f"status {error.status_code}" + (f": {self._shown(str(body))}" if body else "")
-
-    def _shown(self, message: str) -> str:
-        """One short line, without the key, which a server may repeat."""
-        if self._endpoint.key:
-            message = message.replace(self._endpoint.key, "[key]")
-        return "".join(filter(str.isprintable, " ".join(message.split())))[:160]
+        return f"status {error.status_code}" + (f": {shown(body, self._endpoint.key)}" if body else "")
 
 
 def _message(prompt: Prompt) -> ModelRequest:

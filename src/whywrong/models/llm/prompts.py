@@ -1,7 +1,9 @@
 """What a model is asked, and the reasons why there may be no answer."""
 
-from dataclasses import dataclass
+import json
+from dataclasses import asdict, dataclass
 from enum import StrEnum
+from math import exp
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +22,26 @@ class Prompt:
     images: tuple[Image, ...] = ()
     student: str | None = None
     """Whose work it holds, so that the reply can be purged with them. It is never sent."""
+    options: tuple[str, ...] = ()
+    """Replies to weigh against one another, in place of one that the model writes."""
+
+
+@dataclass(frozen=True, slots=True)
+class Weights:
+    """The reply to a prompt that has options."""
+
+    log_likelihoods: tuple[float, ...]
+    """Of each option as the whole reply."""
+
+    def as_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    @property
+    def shares(self) -> list[float]:
+        """The chance of each option, given that the reply is one of them."""
+        best = max(self.log_likelihoods)
+        odds = [exp(one - best) for one in self.log_likelihoods]
+        return [one / sum(odds) for one in odds]
 
 
 class Cause(StrEnum):
@@ -31,6 +53,7 @@ class Cause(StrEnum):
     TIMED_OUT = "the request timed out"
     BUSY = "the server kept failing"
     REJECTED = "the server rejected the request"
+    TOO_LONG = "the prompt is too long"
     UNUSABLE = "the model can't be used"
     CAPPED = "the spending cap was reached"
     DRY_RUN = "this is a dry run"

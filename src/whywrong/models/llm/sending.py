@@ -4,14 +4,12 @@ import asyncio
 import json
 import random
 import time
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from whywrong.models.llm.attempts import Attempt, Connection
 from whywrong.models.llm.prompts import Cause, Prompt, Undecided
 from whywrong.models.llm.settings import Endpoint, Settings
 from whywrong.models.llm.spending import Ledger, Tokens
-
-if TYPE_CHECKING:
-    from whywrong.models.llm.connection import Attempt, Connection
 
 ATTEMPTS = 5
 FIRST_WAIT = 0.5
@@ -22,7 +20,7 @@ PATIENCE = 8
 
 _FRAMING_TOKENS = 500
 """More than a provider wraps around a prompt and its schema."""
-_BYTES_A_TOKEN = 3.5
+BYTES_A_TOKEN = 3.5
 _USUAL_IMAGE_TOKENS, _MOST_IMAGE_TOKENS = 1_600, 50_000
 
 
@@ -45,11 +43,16 @@ class Sender:
     async def send(self, prompt: Prompt, schema: dict[str, Any], sample: int) -> str | Undecided:
         size = len(f"{prompt.instructions}{prompt.text}{json.dumps(schema)}".encode(errors="replace"))
         images, longest = len(prompt.images), self._settings.max_tokens
+        passes = 1
+        if prompt.options:
+            # Tinker takes the prompt once for each option, and writes a token after each.
+            passes = longest = len(prompt.options)
+            size = passes * (size + max(len(option.encode(errors="replace")) for option in prompt.options))
         if self._settings.dry_run:
-            self._ledger.record(Tokens(round(size / _BYTES_A_TOKEN) + images * _USUAL_IMAGE_TOKENS, longest))
+            self._ledger.record(Tokens(round(size / BYTES_A_TOKEN) + images * _USUAL_IMAGE_TOKENS, longest))
             return Undecided(Cause.DRY_RUN)
         # No token is shorter than a byte.
-        most = Tokens(size + _FRAMING_TOKENS + images * _MOST_IMAGE_TOKENS, longest)
+        most = Tokens(size + passes * _FRAMING_TOKENS + images * _MOST_IMAGE_TOKENS, longest)
         async with self._slots:
             for count in range(1, ATTEMPTS + 1):
                 attempt = await self._attempt(prompt, schema, sample, most)
@@ -65,9 +68,7 @@ class Sender:
             self._note(reply)
             return reply
 
-    async def _attempt(
-        self, prompt: Prompt, schema: dict[str, Any], sample: int, most: Tokens
-    ) -> "Attempt | Undecided":
+    async def _attempt(self, prompt: Prompt, schema: dict[str, Any], sample: int, most: Tokens) -> Attempt | Undecided:
         if self.stopped:
             return self.stopped
         reserved = await self._ledger.reserve(most)
@@ -86,11 +87,9 @@ class Sender:
         finally:
             self._ledger.settle(reserved, used)
 
-    def _connected(self) -> "Connection":
+    def _connected(self) -> Connection:
         # The libraries take seconds to import, which a run that is answered from the cache need not pay.
-        from whywrong.models.llm.connection import Connection
-
-        self._connection = self._connection or Connection(self._endpoint, self._settings)
+        self._connection = self._connection or _connection_to(self._endpoint, self._settings)
         return self._connection
 
     def _hold_all(self, seconds: float) -> None:
@@ -107,3 +106,17 @@ class Sender:
                 self.stopped = self.stopped or reply
         else:
             self._failures = 0
+
+
+def _connection_to(endpoint: Endpoint, settings: Settings) -> Connection:
+    if endpoint.protocol == "hf":
+        from whywrong.models.llm.in_process import InProcess
+
+        return InProcess(endpoint, settings)
+    if endpoint.protocol == "tinker":
+        from whywrong.models.llm.at_tinker import AtTinker
+
+        return AtTinker(endpoint, settings)
+    from whywrong.models.llm.connection import AtServer
+
+    return AtServer(endpoint, settings)

@@ -1,13 +1,20 @@
 """Which model to ask, where it is, and within what limits."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from hashlib import file_digest
+from importlib.util import find_spec
+from pathlib import Path
 from urllib.parse import urlsplit
 
+from whywrong.models.cache import content_key
+from whywrong.models.folder import MANIFEST
+from whywrong.models.llm.tuned import Tuned, open_tuned
 from whywrong.records import InputError
 
 SERVER_KEY = "WHYWRONG_LLM_KEY"
 """The only key that a server named by its address is ever sent."""
+TINKER_CHECKPOINT = "tinker://"
 
 # For each hosted provider: its address, the variable by which its own tools change that, and the variables for its key.
 _HOSTED = {
@@ -18,7 +25,18 @@ _HOSTED = {
         "GOOGLE_GEMINI_BASE_URL",
         ("GEMINI_API_KEY", "GOOGLE_API_KEY"),
     ),
+    "tinker": ("https://tinker.thinkingmachines.dev/services/tinker-prod", "TINKER_BASE_URL", ("TINKER_API_KEY",)),
 }
+# For each protocol: the extra that it needs, and the modules that show it to be installed.
+_EXTRAS = {
+    "openai": ("llm", "pydantic_ai openai"),
+    "anthropic": ("llm", "pydantic_ai anthropic"),
+    "google": ("llm", "pydantic_ai google google.genai"),
+    "hf": ("train", "torch transformers peft accelerate llguidance"),
+    "tinker": ("tinker", "tinker"),
+}
+_LARGEST_HASHED = 300_000_000
+"""Bytes. A larger file of weights is known by its size and date, since reading it would take seconds."""
 _ALIASES = {"gemini": "google", "ollama": "local", "vllm": "local", "llamacpp": "local", "llama.cpp": "local"}
 _OLLAMA = "http://localhost:11434/v1"
 
@@ -34,7 +52,7 @@ class Price:
 @dataclass(frozen=True, slots=True)
 class Settings:
     name: str
-    """`provider:model`."""
+    """`provider:model`, or the folder of a fine-tuned model."""
     url: str | None = None
     """The address of a server to use in place of the provider's own."""
     samples: int = 1
@@ -66,17 +84,64 @@ class Endpoint:
     """Where requests go."""
 
     protocol: str
-    """`openai`, `anthropic` or `google`."""
+    """`openai`, `anthropic`, `google`, `tinker`, or `hf` for a model that runs in this process."""
     model: str
     url: str
     hosted: bool
     """Whether it is the provider's own service, with the provider's key and prices."""
     key_variable: str
     key: str = field(repr=False)
+    weights: str = ""
+    """For a folder, a digest of what it holds, so that a model that is trained again is not answered from the cache."""
+    tuned: Tuned | None = None
+    """For a folder that `whywrong train llm` wrote."""
 
 
 def endpoint_of(settings: Settings) -> Endpoint:
+    endpoint = _named(settings) if settings.url else _in_folder(settings) or _named(settings)
+    require_extra(*_EXTRAS[endpoint.protocol])
+    return endpoint
+
+
+def require_extra(extra: str, modules: str) -> None:
+    if not all(map(find_spec, modules.split())):
+        raise InputError(f'this language model needs an extra. In whywrong\'s folder, run: pip install ".[{extra}]"')
+
+
+def _in_folder(settings: Settings) -> Endpoint | None:
+    name = settings.name.removeprefix("hf:")
+    folder = Path(name).expanduser()
+    if not (name and folder.is_dir()):
+        return None
+    # Without hf:, an adapter that has no manifest is most likely a damaged copy of one of ours.
+    if not (folder / MANIFEST).exists() and (name != settings.name or (folder / "config.json").exists()):
+        return _in_process(folder)
+    tuned = open_tuned(folder)
+    if not tuned.tinker_path:
+        return replace(_in_process(folder), tuned=tuned)
+    if name != settings.name:
+        raise InputError(f"{folder}: its weights are at Tinker. To send the work there, name the folder without hf:")
+    # The folder never says where Tinker is, so one from a stranger can't send the work or the key elsewhere.
+    return replace(_named(replace(settings, name=f"tinker:{tuned.tinker_path}")), tuned=tuned)
+
+
+def _in_process(folder: Path) -> Endpoint:
+    digests = []
+    for file in sorted(file for kind in ("*.safetensors", "*config.json", "*.jinja") for file in folder.glob(kind)):
+        with file.open("rb") as opened:
+            size, date = file.stat().st_size, file.stat().st_mtime_ns
+            digests.append(f"{size} {date}" if size > _LARGEST_HASHED else file_digest(opened, "sha256").hexdigest())
+    return Endpoint("hf", str(folder), "", False, "", "", content_key(*digests))
+
+
+def _named(settings: Settings) -> Endpoint:
     prefix, _, model = settings.name.partition(":")
+    if prefix.lower() in ("hf", "tinker") and settings.url:
+        raise InputError(f"--llm {settings.name} does not use --llm-url. Leave it out, or write local: for {prefix}:")
+    if prefix == "hf" and model:
+        return Endpoint("hf", model, "", False, "", "")
+    if settings.name.startswith(TINKER_CHECKPOINT):
+        model = settings.name
     provider = _ALIASES.get(prefix.lower(), prefix.lower())
     known = provider in _HOSTED or provider == "local"
     url = settings.url or (_OLLAMA if prefix.lower() == "ollama" else None)
@@ -84,8 +149,8 @@ def endpoint_of(settings: Settings) -> Endpoint:
         model = settings.name  # A server's own name for a model may have a colon in it: qwen3:8b.
     if not model or not (known or url):
         raise InputError(
-            f'--llm "{settings.name}" is not provider:model. The providers are openai, anthropic, gemini and ollama;'
-            " for any other server, add --llm-url."
+            f'--llm "{settings.name}" is not provider:model, or a folder. The providers are openai, anthropic, gemini,'
+            " ollama, hf and tinker; for any other server, add --llm-url."
         )
     if url:
         protocol = provider if provider in _HOSTED else "openai"
@@ -95,7 +160,7 @@ def endpoint_of(settings: Settings) -> Endpoint:
     url, url_variable, key_variables = _HOSTED[provider]
     variable = next(filter(os.environ.get, key_variables), key_variables[0])
     if not _key(variable) and not settings.dry_run:
-        raise InputError(f"--llm {settings.name} needs a key. Set {variable}.")
+        raise InputError(f"{settings.name} needs a key. Set {variable}.")
     url = _address(os.environ.get(url_variable) or url, url_variable)
     return Endpoint(provider, model, url, True, variable, _key(variable))
 

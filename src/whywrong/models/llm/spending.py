@@ -42,7 +42,9 @@ def tariff_of(endpoint: Endpoint, price: Price | None) -> Tariff | None:
     """The user's price, or else the provider's, from the list that is installed. Nothing is downloaded."""
     if price:
         return lambda tokens: (tokens.input * price.input + tokens.output * price.output) / 1e6
-    if not endpoint.hosted:
+    if endpoint.protocol == "hf":
+        return lambda _: 0.0
+    if not endpoint.hosted or endpoint.protocol == "tinker":
         return None
     import genai_prices
 
