@@ -12,14 +12,16 @@ from typing import TypeVar
 from whywrong.grading import Item, Referral, Rubric, Rubrics, graded, rubric_for
 from whywrong.marking.consulting.choosing import start_choosing
 from whywrong.marking.consulting.examining import start_examining
+from whywrong.marking.consulting.examples import Examples
 from whywrong.marking.consulting.items import Decisions, start_judging
+from whywrong.marking.consulting.labelling import Labeller
 from whywrong.marking.consulting.solving import Solver
 from whywrong.marking.hints import hint_for
 from whywrong.marking.injection import orders_in
 from whywrong.misconceptions import Catalogue
 from whywrong.models.llm import LanguageModel
 from whywrong.questions import read_task
-from whywrong.records import Marking, Response, Status, Step, Verdict
+from whywrong.records import Kind, Marking, Response, Status, Step, Verdict
 from whywrong.steps import Checked, Fault, Ruling
 from whywrong.steps.lines import split_lines
 
@@ -49,9 +51,14 @@ def consulted(
 ) -> Iterator[Marking]:
     """Each exact marking, with what the model could add, and graded. `mark` marks a response exactly."""
     rows: Iterable[_Row] = (_Row(response, marking, marking) for response, marking in marked)
-    for start in (Solver(model, mark).start, partial(start_examining, model), partial(start_choosing, model)):
-        rows = _overlapped(model, map(partial(_start_row, start, catalogue), rows))
-    return _overlapped(model, (_start_grading(model, row, rubrics) for row in rows))
+    tuned = model.endpoint.tuned
+    starts: list[Start] = [Solver(model, mark).start, partial(start_examining, model), partial(start_choosing, model)]
+    if tuned:
+        # It was taught one task, and is trusted with no other.
+        starts = [partial(Labeller(model, Examples(tuned.syllabus), catalogue).start, tuned.thresholds)]
+    for start in starts:
+        rows = overlapped(model, map(partial(_start_row, start, catalogue), rows))
+    return overlapped(model, (_start_grading(model, row, rubrics) for row in rows))
 
 
 def graded_by_model_alone(model: LanguageModel, scripts: Iterable[tuple[Response, Rubric]]) -> Iterator[Marking]:
@@ -64,10 +71,10 @@ def graded_by_model_alone(model: LanguageModel, scripts: Iterable[tuple[Response
         items = tuple(Item(i.id, i.text, i.points, part=i.part, group=i.group, needs=i.needs) for i in rubric.items)
         return _start_graded(model, response, marking, replace(rubric, items=items), bare=True)
 
-    return _overlapped(model, (start(*script) for script in scripts))
+    return overlapped(model, (start(*script) for script in scripts))
 
 
-def _overlapped(model: LanguageModel, started: Iterable[Callable[[], Result]]) -> Iterator[Result]:
+def overlapped(model: LanguageModel, started: Iterable[Callable[[], Result]]) -> Iterator[Result]:
     waiting: deque[Callable[[], Result]] = deque()
     for finish in started:
         waiting.append(finish)
@@ -77,9 +84,13 @@ def _overlapped(model: LanguageModel, started: Iterable[Callable[[], Result]]) -
         yield waiting.popleft()()
 
 
+def is_withheld(response: Response, marking: Marking) -> bool:
+    """Whether no model may be shown it."""
+    return bool(response.doubt or marking.verdict is Verdict.BLANK or orders_in(response))
+
+
 def _start_row(start: Start, catalogue: Catalogue, row: _Row) -> Callable[[], _Row]:
-    withheld = row.response.doubt or row.marking.verdict is Verdict.BLANK or orders_in(row.response)
-    finish = None if withheld else start(row.response, row.marking)
+    finish = None if is_withheld(row.response, row.marking) else start(row.response, row.marking)
     if finish is None:
         return lambda: row
     return lambda: replace(row, marking=_with_hint(row, finish(), catalogue))
@@ -87,8 +98,9 @@ def _start_row(start: Start, catalogue: Catalogue, row: _Row) -> Callable[[], _R
 
 def _with_hint(row: _Row, marking: Marking, catalogue: Catalogue) -> Marking:
     """A hint that fits what the model found. It is our own text: a model's words never reach a student."""
-    step = marking.first_wrong_step
-    unchanged = (step, marking.diagnosis) == (row.marking.first_wrong_step, row.marking.diagnosis)
+    step, found = marking.first_wrong_step, marking.diagnosis
+    has_no_hints = found is not None and found.kind is not Kind.SLIP and found.id not in catalogue
+    unchanged = step == row.marking.first_wrong_step and (found == row.marking.diagnosis or has_no_hints)
     if unchanged or not (step or marking.verdict is Verdict.INCORRECT):
         return marking
     faults = (Fault(step - 1, None, None),) if step else ()
@@ -101,24 +113,26 @@ def _start_grading(model: LanguageModel, row: _Row, rubrics: Rubrics | None) -> 
     rubric = rubric_for(row.response.question, rubrics)
     if rubric is None:
         return lambda: row.marking
+    if model.endpoint.tuned:
+        return partial(_merged, row, partial(graded, row.response, row.exact, rubric))
     # A rubric's checks read the exact marking, so that an item decided by rule never rests on a model's word.
-    finish = _start_graded(model, row.response, row.exact, rubric)
+    return partial(_merged, row, _start_graded(model, row.response, row.exact, rubric))
 
-    def merged() -> Marking:
-        result = finish()
-        # Grading may withdraw a verdict, and with it whatever the model built on that verdict.
-        marking = row.marking if result.verdict is row.exact.verdict else result
-        notes = tuple(dict.fromkeys((*marking.notes, *result.notes)))
-        needs_review = result.needs_review or _model_raised_doubt(row)
-        return replace(marking, grade=result.grade, notes=notes, needs_review=needs_review)
 
-    return merged
+def _merged(row: _Row, finish: Callable[[], Marking]) -> Marking:
+    result = finish()
+    # Grading may withdraw a verdict, and with it whatever the model built on that verdict.
+    marking = row.marking if result.verdict is row.exact.verdict else result
+    notes = tuple(dict.fromkeys((*marking.notes, *result.notes)))
+    needs_review = result.needs_review or _model_raised_doubt(row)
+    return replace(marking, grade=result.grade, notes=notes, needs_review=needs_review)
 
 
 def _model_raised_doubt(row: _Row) -> bool:
     """A settled grade answers the doubt that a proof has no key, but not one that the model's replies gave rise to."""
     marking, exact = row.marking, row.exact
-    return marking.needs_review and (marking.notes, marking.first_wrong_step) != (exact.notes, exact.first_wrong_step)
+    changed = (marking.notes, marking.first_wrong_step) != (exact.notes, exact.first_wrong_step)
+    return marking.needs_review and (changed or not exact.needs_review)
 
 
 def _start_graded(
