@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
 from whywrong.models.cache import content_key, recall, remember
+from whywrong.models.encoder import load
 from whywrong.records import InputError
 
 Vectors = NDArray[np.float32]
@@ -25,19 +24,10 @@ class Embedder:
 
     def __init__(self, name: str) -> None:
         tokenizer, weights = _file(name, ("tokenizer.json",)), _file(name, _WEIGHTS)
-        options = onnxruntime.SessionOptions()
-        # Between batches the marking needs the cores, which idle threads would otherwise spin on.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        try:
-            self._tokenizer = Tokenizer.from_file(str(tokenizer))
-            self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
-        # Neither library has a narrower class that covers a damaged file.
-        except Exception as error:
-            cause = str(error).partition("\n")[0]
-            raise InputError(f"{name}: the embedder can't be loaded ({cause}). Download it again.") from None
+        self._tokenizer, self._session = load(weights, tokenizer)
         self._tokenizer.enable_truncation(_MAX_TOKENS)
         self._tokenizer.enable_padding()
-        self._files = tokenizer, weights
+        self.files = tokenizer, weights
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """A row of length 1 for each text. Each distinct text is run once, beside others of its length."""
@@ -48,7 +38,7 @@ class Embedder:
 
     def embed_and_keep(self, texts: Sequence[str]) -> Vectors:
         """The same, through the cache folder. Never for what a student wrote."""
-        key = content_key(*(file.read_bytes() for file in self._files), *texts)
+        key = content_key(*(file.read_bytes() for file in self.files), *texts)
         kept, width = recall(_SECTION, key), self.embed([""]).shape[1]
         if kept is None or len(kept) != 4 * width * len(texts):
             kept = self.embed(texts).tobytes()

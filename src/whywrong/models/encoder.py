@@ -1,0 +1,68 @@
+"""A text model on ONNX Runtime, with its tokenizer. It needs no torch."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from os import cpu_count
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from whywrong.records import InputError
+
+Text = str | tuple[str, str]
+"""One text, or a pair that the model reads together."""
+
+WEIGHTS, TOKENIZER = "encoder.onnx", "encoder-tokenizer.json"
+"""The names that a trained encoder's files have in a model folder."""
+_SHARE = 16
+
+
+class Encoder:
+    """A trained model, which gives each text a row of scores."""
+
+    def __init__(self, weights: Path, tokenizer: Path) -> None:
+        self._tokenizer, self._session = load(weights, tokenizer, threads=1)
+
+    def scores(self, texts: Sequence[Text]) -> NDArray[np.float32]:
+        """Each text runs alone, since int8 arithmetic takes its scale from the whole batch. The cores share them."""
+        rows = tokens(self._tokenizer, texts)
+        shares = [rows[at : at + _SHARE] for at in range(0, len(rows), _SHARE)]
+        if len(shares) == 1:
+            return self._run(rows)
+        with ThreadPoolExecutor(cpu_count()) as pool:
+            return np.concatenate(list(pool.map(self._run, shares)))
+
+    def _run(self, rows: Sequence[NDArray[np.int64]]) -> NDArray[np.float32]:
+        feeds = ({"input_ids": row[:1], "token_type_ids": row[1:]} for row in rows)
+        wanted = [one.name for one in self._session.get_inputs()]
+        return np.concatenate([self._session.run(None, {name: feed[name] for name in wanted})[0] for feed in feeds])
+
+
+def tokens(tokenizer: Tokenizer, texts: Sequence[Text]) -> list[NDArray[np.int64]]:
+    """For each text, its tokens' ids above their type ids."""
+    whole = [_encodable(text) if isinstance(text, str) else tuple(map(_encodable, text)) for text in texts]
+    return [np.array([one.ids or [0], one.type_ids or [0]], np.int64) for one in tokenizer.encode_batch(whole)]
+
+
+def load(weights: Path, tokenizer: Path, threads: int = 0) -> tuple[Tokenizer, onnxruntime.InferenceSession]:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    # Between batches the marking needs the cores, which idle threads would otherwise spin on.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    onnxruntime.disable_telemetry_events()
+    try:
+        reader = Tokenizer.from_file(str(tokenizer))
+        session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+    # Neither library has a narrower class that covers a damaged file.
+    except Exception as error:
+        cause = str(error).partition("\n")[0]
+        raise InputError(f"{weights.parent}: the model can't be loaded ({cause}). Download or copy it again.") from None
+    reader.encode_special_tokens = True  # A student's "[SEP]" is only text.
+    return reader, session
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="replace").decode()

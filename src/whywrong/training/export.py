@@ -1,0 +1,69 @@
+"""A trained scorer -> ONNX, in int8 where that keeps its accuracy."""
+
+import logging
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import onnx
+import torch
+from onnxruntime.quantization import QuantType, quantize_dynamic
+
+from whywrong.models.encoder import TOKENIZER, WEIGHTS, Encoder
+from whywrong.training.backbone import Scorer, padded
+
+_MOST_IN_ONE_FILE = 1_900_000_000
+"""Bytes of weights. Protocol buffers stop at 2 GB."""
+
+
+def export(scorer: Scorer, draft: Path, holds: Callable[[Encoder], bool]) -> str:
+    """Write the encoder's files in a model folder's draft, and say which type its weights have.
+
+    `holds` says whether the int8 encoder is as good as the scorer. The scorer is left on the CPU, in float32.
+    """
+    scorer.tokenizer.save(str(draft / TOKENIZER))
+    with TemporaryDirectory(dir=draft.parent) as scratch:
+        whole, small = Path(scratch, "whole", WEIGHTS), Path(scratch, "small", WEIGHTS)
+        whole.parent.mkdir()
+        small.parent.mkdir()
+        is_large = 4 * sum(parameter.numel() for parameter in scorer.parameters()) > _MOST_IN_ONE_FILE
+        _trace(scorer, whole)
+        _quantise(whole, small, is_large)
+        if is_small := holds(Encoder(small, draft / TOKENIZER)):
+            for file in small.parent.iterdir():
+                file.replace(draft / file.name)
+        else:
+            onnx.save(onnx.load(whole), draft / WEIGHTS, save_as_external_data=is_large, location=f"{WEIGHTS}.data")
+    return "int8" if is_small else "float32"
+
+
+def _trace(scorer: Scorer, path: Path) -> None:
+    if hasattr(scorer.base, "merge_and_unload"):
+        scorer.base = scorer.base.merge_and_unload()
+    scorer.base.set_attn_implementation("eager")
+    example = tuple(part.cpu() for part in padded(scorer.tokens(["one two three"]))[:2])
+    names = ["input_ids", "token_type_ids"]
+    # The newer exporter takes ten times as long, and needs another package.
+    with warnings.catch_warnings(action="ignore"):
+        axes = {name: {1: "tokens"} for name in names}
+        torch.onnx.export(
+            scorer.cpu().float().eval(), example, path, input_names=names, dynamic_axes=axes, dynamo=False
+        )
+
+
+def _quantise(whole: Path, small: Path, is_large: bool) -> None:
+    logging.disable(logging.WARNING)  # It advises a step for vision models, through the root logger.
+    try:
+        # Seven bits, since processors without VNNI overflow on eight, and the model may be run on another machine.
+        quantize_dynamic(
+            whole,
+            small,
+            ["MatMul", "Gather"],
+            per_channel=True,
+            reduce_range=True,
+            weight_type=QuantType.QInt8,
+            use_external_data_format=is_large,
+        )
+    finally:
+        logging.disable(logging.NOTSET)
