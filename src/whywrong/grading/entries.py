@@ -51,8 +51,8 @@ class Entry:
         return self.value
 
 
-def read_entries(path: Path) -> Entry:
-    text = read_text(path).replace("\N{NO-BREAK SPACE}", " ")
+def read_entries(path: Path, text: str | None = None) -> Entry:
+    text = (read_text(path) if text is None else text).replace("\N{NO-BREAK SPACE}", " ")
     try:
         # Composing builds no objects, so no tag can run code and no scalar is given a type.
         root = yaml.compose(text, yaml.BaseLoader)

@@ -34,8 +34,9 @@ _POINTS = re.compile(r"[-+]?(?:\d{1,6}(?:\.\d{1,6}|/[1-9]\d{0,5})?|\.\d{1,6})", 
 _YES_OR_NO = {"yes": "yes", "true": "yes", "no": "", "false": ""}
 
 
-def read_file(path: Path, catalogue: Catalogue | None) -> Rubrics:
-    root = read_entries(path)
+def read_file(path: Path, catalogue: Catalogue | None, text: str | None = None) -> Rubrics:
+    """With `text`, the path only names it in messages."""
+    root = read_entries(path, text)
     _check_version(root)
     top = root.fields("a rubric file")
     questions: dict[str | None, Entry]
