@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import lru_cache
 from itertools import chain, islice
 
 from flint import fmpq
@@ -26,7 +26,7 @@ _SEEDS = 4
 """Examples drawn for one round, since one may happen to hold the answer."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Trouble:
     """What a student is stuck on."""
 
@@ -39,7 +39,7 @@ class Trouble:
     found: Collection[fmpq] = ()
     """In a word problem, quantities that they have found since."""
 
-    @cached_property
+    @property
     def task(self) -> Task:
         return read_task(self.question)
 
@@ -49,13 +49,15 @@ class Trouble:
 
     @property
     def entry(self) -> Misconception | None:
-        is_named = self.diagnosis is not None and self.diagnosis.kind is Kind.MISCONCEPTION
-        return self.catalogue.get(self.diagnosis.id) if self.diagnosis and is_named else None
+        """The catalogue's entry for stopping early is about stories."""
+        diagnosis = self.diagnosis
+        is_named = diagnosis and (diagnosis.kind is Kind.MISCONCEPTION or self.task.subject is None)
+        return self.catalogue.get(diagnosis.id) if diagnosis and is_named else None
 
-    @cached_property
+    @property
     def secret(self) -> Secret:
         """The answer, with no mention of it allowed."""
-        return secret_of(self.task, ())
+        return _secret(self.question)
 
     def allows(self, hint: Hint) -> bool:
         """A story's hints can do without the answer's number even where the story has it, and so they do."""
@@ -69,11 +71,16 @@ class Trouble:
         return named(self.checked, step, None if self.task.subject else self.secret)
 
 
+@lru_cache(maxsize=2_048)
+def _secret(question: Question) -> Secret:
+    return secret_of(read_task(question), ())
+
+
 def hint_for(trouble: Trouble) -> str:
     """The first two rungs in one: where to look, and the first question."""
     fault = trouble.fault
     where = phrase("look", line=trouble.line(fault.step)) if fault and trouble.checked.steps[1:] else ""
-    first = next(filter(trouble.allows, chain(_questions(trouble), _teaching(trouble)[1:])), None)
+    first = next(_questions(trouble), None) or next(filter(trouble.allows, _teaching(trouble)), None)
     return led_by(where, (first or _unexplained(trouble)[0]).text)
 
 
@@ -100,7 +107,7 @@ def next_quantity(trouble: Trouble) -> Iterator[Hint]:
 
 def _rungs(trouble: Trouble) -> Iterator[Hint]:
     yield from _pointers(trouble)
-    questions, towards = filter(trouble.allows, _questions(trouble)), next_quantity(trouble)
+    questions, towards = _questions(trouble), next_quantity(trouble)
     yield from islice(questions, 2)
     yield from islice(towards, 2)
     ideas = _teaching(trouble)[1:]
@@ -127,17 +134,17 @@ def _pointers(trouble: Trouble) -> Iterator[Hint]:
 
 def _questions(trouble: Trouble) -> Iterator[Hint]:
     """Two expressions to compare are the sharpest question that we have, but a teacher's own comes first."""
-    fault, first = trouble.fault, _teaching(trouble)[:1]
+    fault, first = trouble.fault, filter(trouble.allows, _teaching(trouble)[:1])
     if fault is None or fault.before is None or fault.after is None:
         yield from first
         return
-    compared = filter(trouble.allows, comparisons(fault.before, fault.after))
+    compared = comparisons(fault.before, fault.after, trouble.secret)
     is_own = trouble.entry is not None and trouble.catalogue.is_own(trouble.entry.id)
     yield from islice(compared, 0 if is_own else 1)
     yield from first
     yield from compared
     if trouble.entry is None or fault.before.symbols:  # Working it out again would only repeat a misconception.
-        yield from trials(fault.before, fault.after)
+        yield from filter(trouble.allows, trials(fault.before, fault.after))
 
 
 def _teaching(trouble: Trouble) -> list[Hint]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from flint import fmpq
 
 from whywrong.hints.rungs import Hint, Move
+from whywrong.hints.secrets import Secret
 from whywrong.hints.wording import phrase
 from whywrong.maths.comparing import show_point
 from whywrong.maths.limits import MathsError, OutOfWork, budget
@@ -24,7 +25,7 @@ _LARGEST = 1_000
 _WORK = 10_000
 
 
-def comparisons(before: Node, after: Node) -> Iterator[Hint]:
+def comparisons(before: Node, after: Node, secret: Secret) -> Iterator[Hint]:
     """Numbers to try in two expressions that should be equal: the lines, or the only side of them that changed."""
     before, after = bare(before), bare(after)
     if before.op == after.op == "rel" and before.text == after.text:
@@ -39,7 +40,7 @@ def comparisons(before: Node, after: Node) -> Iterator[Hint]:
     for start in range(len(_EASY) - 1):
         point = dict(zip(letters, map(fmpq, _EASY[start:]), strict=False))
         first, second = _value(before, point), _value(after, point)
-        if first is not None and second is not None and first != second:
+        if first is not None and second is not None and first != second and not _tells(point, secret):
             text = phrase("try_in_both", point=show_point(point), first=to_text(before), second=to_text(after))
             yield Hint(Move.ASK, text, values=(first, second), conflict=True)
 
@@ -76,6 +77,11 @@ def _again(before: Node, after: Node) -> Iterator[Hint]:
     is_number_fact = before.args and all(not arg.args or arg.op == "sub" for arg in before.args)
     if is_number_fact and before.text != "/" and not after.args and (value := rational(before)) is not None:
         yield Hint(Move.ASK, phrase("work_again", first=to_text(before)), values=(value,))
+
+
+def _tells(point: dict[str, fmpq], secret: Secret) -> bool:
+    """All else in the question is the student's own, so only the numbers to try can give the answer away."""
+    return any(secret.is_in(str(value)) for value in point.values())
 
 
 def _is_easy(before: Node, after: Node) -> bool:

@@ -63,8 +63,10 @@ class Secret:
         if self.answer is None:
             return False
         try:
+            text, pieces = maths_in(text)
+            if not pieces:
+                return False
             with budget(), precision(96):
-                text, pieces = maths_in(text)
                 return any(self._gives(self.answer, piece, text) for piece in pieces)
         except (MathsError, OutOfWork):
             return True

@@ -28,9 +28,9 @@ _ON_TOPIC = re.compile(
     r"|top|bottom|answer|mistake|wrong|work|total|bigger|smaller|more|less|same|because|expand|squar|equal|question)"
 )
 _FILLERS = frozenset(
-    "i im i'm it its it's is was be so then and or a an the to of oh ah ok okay wait sorry um hmm maybe think guess got "
-    "get answer must should would could will that thats that's this do does you we my now yes no not sure really "
-    "but still well please right about both one they are first second other just probably actually by".split()
+    "i im i'm it its it's is was be so then and or a an the to of oh ah ok okay wait sorry um hmm maybe think "
+    "got get answer must should would could will that thats that's this do does you we my now yes no not sure really "
+    "guess but still well please right about both one they are first second other just probably actually by".split()
 )
 _OFFERS = re.compile(r"\b(?:answer|is it|i think it|i got|i get|equals?|total|altogether|(?:must|should) be)\b")
 _FOUND_IN_CHATTER = ("qty", "list", "and", "or", "paren", "percent")
