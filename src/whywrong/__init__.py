@@ -22,6 +22,7 @@ from whywrong.records import (
     Step,
     Verdict,
 )
+from whywrong.scans import ScanSettings
 
 __all__ = [
     "Catalogue",
@@ -41,6 +42,7 @@ __all__ = [
     "Misconception",
     "Question",
     "Response",
+    "ScanSettings",
     "Shape",
     "Source",
     "Status",

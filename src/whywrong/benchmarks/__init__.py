@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from whywrong.evaluation.datasets import Data
 from whywrong.evaluation.metrics import Figure
+from whywrong.scans import ScanSettings
 
 if TYPE_CHECKING:
     from whywrong.models.llm import LanguageModel
@@ -17,6 +18,7 @@ BENCHMARKS = {
     "classes": ("classes",),
     "misconceptions": ("distractors", "taxonomy", "explanations"),
     "rubric": ("rubric", "realmath", "rubric_speed"),
+    "handwriting": ("handwriting_speed", "handwriting", "handwriting_pages", "handwriting_workings"),
     "speed": ("speed",),
 }
 
@@ -27,6 +29,7 @@ class Run:
     miss: Callable[[str], None] = lambda _: None
     """Takes a description of each item that was got wrong."""
     llm: "LanguageModel | None" = None
+    scans: ScanSettings = ScanSettings()
 
 
 def measure(part: str, run: Run) -> Iterator[Figure]:

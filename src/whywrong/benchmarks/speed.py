@@ -19,7 +19,7 @@ from whywrong.records import Response
 _WORKINGS = 3_000
 _RUNS = 3
 # Runs the command, then reports its own peak memory where the system can tell.
-_MEASURED = """
+MEASURED = """
 import sys
 from whywrong.cli import main
 try:
@@ -69,7 +69,7 @@ def _command(name: str, responses: Sequence[Response], report: bool) -> Iterator
         with table.open("w", encoding="utf-8", newline="") as file:
             rows = [(r.student, r.question.id, r.question.text, r.working) for r in responses]
             csv.writer(file).writerows([("student", "question_id", "question", "working"), *rows])
-        command = [sys.executable, "-c", _MEASURED, "mark", str(table), *(("--out", folder) if report else ())]
+        command = [sys.executable, "-c", MEASURED, "mark", str(table), *(("--out", folder) if report else ())]
         finished = []
         times = [
             _seconds(lambda: finished.append(subprocess.run(command, capture_output=True, check=True)))

@@ -11,11 +11,16 @@ from whywrong.cli.cache import cache
 from whywrong.cli.catalogue import catalogue
 from whywrong.cli.mark import mark
 from whywrong.cli.rubric import rubric
+from whywrong.cli.train_llm import train_llm
+from whywrong.cli.transcribe import transcribe
 from whywrong.records import InputError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _command in (mark, catalogue, rubric, bench, cache):
+for _command in (mark, transcribe, catalogue, rubric, bench, cache):
     app.command()(_command)
+_train = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Train a model from labelled work.")
+_train.command("llm")(train_llm)
+app.add_typer(_train, name="train")
 
 
 @app.callback()

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from whywrong.cli.llm_options import with_llm_options
+from whywrong.cli.scan_options import NameArea, ReaderName, SendNames, scan_settings
 from whywrong.evaluation.metrics import Figure
 from whywrong.evaluation.splits import Split
 from whywrong.records import InputError
@@ -24,7 +25,7 @@ class Format(StrEnum):
 
 @with_llm_options
 def bench(
-    name: Annotated[str, typer.Argument(help="answers, steps, misconceptions, classes, rubric or speed.")],
+    name: Annotated[str, typer.Argument(help="answers, steps, misconceptions, classes, rubric, handwriting or speed.")],
     data: Annotated[
         Path, typer.Option(help="The folder that holds the data sets.", exists=True, file_okay=False)
     ] = Path(),
@@ -32,6 +33,9 @@ def bench(
     only: Annotated[str | None, typer.Option(help="Run one part of the benchmark.")] = None,
     misses: Annotated[bool, typer.Option("--misses", help="List the items got wrong, on standard error.")] = False,
     format: Annotated[Format, typer.Option(help="How to print the figures.")] = Format.TABLE,
+    reader: ReaderName = None,
+    name_area: NameArea = None,
+    send_names: SendNames = False,
     llm: "LanguageModel | None" = None,
 ) -> None:
     """Measure the shipped pipeline on public data sets."""
@@ -40,11 +44,16 @@ def bench(
 
     if name not in BENCHMARKS:
         raise InputError(f'There is no benchmark "{name}". Choose from {", ".join(BENCHMARKS)}.')
-    if llm and name != "rubric":
-        raise InputError(f"bench {name} measures whywrong alone. Only bench rubric takes --llm.")
+    if llm and name not in ("rubric", "handwriting"):
+        raise InputError(f"bench {name} measures whywrong alone. Only bench rubric and bench handwriting take --llm.")
     if only and only not in BENCHMARKS[name]:
         raise InputError(f'"{only}" is not a part of {name}. Choose from {", ".join(BENCHMARKS[name])}.')
-    run = Run(Data(data, split), lambda miss: typer.echo(" ".join(miss.split()), err=True) if misses else None, llm)
+    run = Run(
+        Data(data, split),
+        lambda miss: typer.echo(" ".join(miss.split()), err=True) if misses else None,
+        llm,
+        scan_settings(reader, name_area, send_names),
+    )
     figures = [figure for part in ((only,) if only else BENCHMARKS[name]) for figure in measure(part, run)]
     if llm and llm.settings.dry_run:
         return

@@ -3,20 +3,33 @@
 import sys
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from whywrong.cli.catalogue import CatalogueFile, EmbedderName
+from whywrong.cli.going_back import AssignmentName, GradebookFile, plan_going_back
 from whywrong.cli.llm_options import with_llm_options
 from whywrong.cli.out_folder import prepare_folder, write_files
+from whywrong.cli.scan_options import (
+    NameArea,
+    PagesEach,
+    ReaderName,
+    SendNames,
+    StudentsFile,
+    is_on_paper,
+    read_attached,
+    read_paper,
+    scan_settings,
+)
 from whywrong.grading import read_rubrics
 from whywrong.marking import mark_responses
 from whywrong.misconceptions import load_catalogue
 from whywrong.records import InputError, Response
 from whywrong.reports import Overview, gather, json_line, key_warnings
-from whywrong.tables import read_key, read_responses
+from whywrong.tables import merged, read_key, read_responses
 
 if TYPE_CHECKING:
     from whywrong.models.llm import LanguageModel
@@ -36,7 +49,7 @@ class Format(StrEnum):
 @with_llm_options
 def mark(
     inputs: Annotated[
-        list[Path] | None, typer.Argument(metavar="INPUT", help="CSV, TSV, XLSX or JSONL files of responses.")
+        list[Path] | None, typer.Argument(metavar="INPUT", help="Tables, a platform's exports, photos or PDFs.")
     ] = None,
     key: Annotated[Path | None, typer.Option(metavar="FILE", help="A table of questions and answers, by id.")] = None,
     rubric: Annotated[Path | None, typer.Option(metavar="FILE", help="A YAML rubric to grade by.")] = None,
@@ -49,6 +62,13 @@ def mark(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help=f"Write {_REPORT}, {_MARKSHEET} and {_MARKINGS} here.")
     ] = None,
+    gradebook: GradebookFile = None,
+    assignment: AssignmentName = None,
+    pages_each: PagesEach = None,
+    students: StudentsFile = None,
+    reader: ReaderName = None,
+    name_area: NameArea = None,
+    send_names: SendNames = False,
     example: Annotated[bool, typer.Option("--example", help="Mark an invented class of 24 students.")] = False,
     llm: "LanguageModel | None" = None,
 ) -> None:
@@ -59,21 +79,33 @@ def mark(
     catalogue = load_catalogue(catalogue_file, embedder=embedder)
     rubrics = read_rubrics(rubric, catalogue) if rubric else None
     questions = read_key(key) if key else None
-    readings = [read_responses(path, questions) for path in paths]
-    responses = [response for reading in readings for response in reading.responses]
-    if rubrics:
+    scans = scan_settings(reader, name_area, send_names)
+    paper = [path for path in paths if is_on_paper(path)]
+    paths = [*(path for path in paths if path not in paper), *paper]
+    readings = [read_responses(path, questions) for path in paths if path not in paper]
+    readings += read_paper(paper, questions.entries if questions else (), pages_each, students, scans, llm)
+    reading = merged(readings)
+    responses = reading.responses
+    back = plan_going_back(paths, readings, gradebook, assignment, out)
+    if rubrics and responses:
         rubrics.require(response.question.id for response in responses)
     dry_run = llm is not None and llm.settings.dry_run
     if out and not dry_run:
-        prepare_folder(out, _OUTPUTS, [*paths, *filter(None, (key, rubric, catalogue_file))])
-    for receipt in (receipt for reading in readings for receipt in reading.receipts):
+        prepare_folder(out, [*_OUTPUTS, *back.names], [*paths, *filter(None, (key, rubric, catalogue_file, gradebook))])
+    for receipt in reading.receipts:
         print(receipt, file=sys.stderr)
 
-    markings = list(mark_responses(_with_progress(responses), top=top, catalogue=catalogue, rubrics=rubrics, llm=llm))
+    responses = read_attached(responses, scans, llm)
+    marked = partial(mark_responses, top=top, catalogue=catalogue, rubrics=rubrics, scans=scans)
+    markings = list(marked(_with_progress(responses), llm=llm))
     if dry_run:
         return
     for warning in key_warnings(responses, markings):
         print(f"Warning: {warning}", file=sys.stderr)
+    if out:
+        back.write(out, reading, markings, marked)
+    if not responses and reading.evaluations:
+        return
     overview = gather(responses, markings, catalogue) if out or output_format is Format.TABLE else None
     # The files come first, so that a reader who closes the pipe early does not lose them.
     if out and overview:

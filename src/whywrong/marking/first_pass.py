@@ -20,10 +20,6 @@ OUR_FAULT = "A fault in whywrong stopped this from being marked"
 _log = logging.getLogger(__name__)
 
 
-def first_marking(response: Response, catalogue: Catalogue) -> Marking:
-    return first_look(response, catalogue)[1]
-
-
 def first_look(response: Response, catalogue: Catalogue) -> tuple[Response, Marking]:
     """The response as later stages should read it, and its marking with every candidate, before any pooling."""
     try:

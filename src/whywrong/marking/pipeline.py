@@ -1,18 +1,21 @@
 """The one pipeline, from responses to their markings. Every interface and benchmark calls it."""
 
 import gc
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from whywrong.grading import Rubrics, graded, read_rubrics, rubric_for
-from whywrong.marking.first_pass import first_marking, hint_again
+from whywrong.marking.corrections import corrected
+from whywrong.marking.first_pass import first_look, hint_again
 from whywrong.marking.injection import flagged
 from whywrong.marking.pooling import pool
+from whywrong.marking.scanned import finished, vouched
 from whywrong.misconceptions import Catalogue, load_catalogue
-from whywrong.records import Marking, Question, Response
+from whywrong.records import Correction, Marking, Question, Response
+from whywrong.scans import ScanSettings
 
 if TYPE_CHECKING:
     from whywrong.models.llm import LanguageModel
@@ -27,6 +30,7 @@ def mark(
     working: str = "",
     *,
     answer: str = "",
+    scan: str | Path = "",
     key: str = "",
     solution: str = "",
     topic: str = "",
@@ -34,11 +38,18 @@ def mark(
     catalogue: Catalogue | None = None,
     rubric: str | Path | Rubrics | None = None,
     llm: "LanguageModel | None" = None,
+    scans: ScanSettings = ScanSettings(),
 ) -> Marking:
-    """Mark one response. Give a `working`, a final `answer`, or both."""
-    response = Response(Question(text=question, key=key, solution=solution, topic=topic), working, answer)
+    """Mark one response. Give a `working`, a final `answer`, both, or the path of a `scan`."""
+    response = Response(
+        Question(text=question, key=key, solution=solution, topic=topic), working, answer, scan=str(scan)
+    )
     rubrics = read_rubrics(Path(rubric), catalogue) if isinstance(rubric, str | Path) else rubric
-    return next(mark_responses([response], top=top, catalogue=catalogue, rubrics=rubrics and rubrics.only(), llm=llm))
+    return next(
+        mark_responses(
+            [response], top=top, catalogue=catalogue, rubrics=rubrics and rubrics.only(), llm=llm, scans=scans
+        )
+    )
 
 
 def mark_responses(
@@ -48,14 +59,17 @@ def mark_responses(
     catalogue: Catalogue | None = None,
     rubrics: Rubrics | None = None,
     llm: "LanguageModel | None" = None,
+    corrections: Mapping[str, Correction] | None = None,
+    scans: ScanSettings = ScanSettings(),
 ) -> Iterator[Marking]:
     """One marking for each response, in order. Evidence is pooled in each class, so none comes until all are read."""
     known = catalogue or load_catalogue()
     given, first = [], []
     with _fewer_collections():
-        for response in responses:
-            given.append(response)
-            first.append(first_marking(response, known))
+        for response in vouched(responses, scans, llm):
+            mended, marking = first_look(response, known)
+            given.append(mended)
+            first.append(marking)
     pooled = pool(given, first, lambda response, diagnosis: hint_again(response, diagnosis, known))
     markings: Iterable[Marking] = map(flagged, given, pooled)
     if known.is_taxonomy:
@@ -71,7 +85,10 @@ def mark_responses(
         markings = consulted(llm, zip(given, markings, strict=True), catalogue=known, rubrics=rubrics, mark=mark_again)
     else:
         markings = (graded(r, m, rubric_for(r.question, rubrics)) for r, m in zip(given, markings, strict=True))
-    for marking in markings:
+    markings = finished(zip(given, markings, strict=True), rubrics, scans, llm)
+    for response, marking in zip(given, markings, strict=True):
+        if corrections and (correction := corrections.get(response.id or "")):
+            marking = corrected(response, marking, correction, known, rubric_for(response.question, rubrics))
         yield replace(marking, candidates=marking.candidates[:top]) if len(marking.candidates) > top else marking
 
 

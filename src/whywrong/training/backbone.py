@@ -73,7 +73,7 @@ def load_scorer(name: str, outputs: int, *, max_tokens: int = 128, lora_rank: in
     on_cpu = device().type == "cpu"
     try:
         config = AutoConfig.from_pretrained(name, trust_remote_code=False)
-        # On a CPU, drawing dropout's masks takes a quarter of the time, and the fused attention's backward pass a third.
+        # On a CPU, dropout's masks take a quarter of the time, and the fused attention's backward pass a third.
         config.update({key: 0.0 for key, value in config.to_dict().items() if "drop" in key and type(value) is float})
         base = AutoModel.from_pretrained(
             name,

@@ -11,6 +11,7 @@ from accelerate import Accelerator, DistributedDataParallelKwargs, PartialState
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
+from whywrong.models.llm.in_process import has_bfloat16
 from whywrong.records import InputError
 from whywrong.training.progress import Progress, silently
 from whywrong.training.schedule import Schedule
@@ -30,10 +31,7 @@ def device() -> torch.device:
 
 def mixed_precision() -> AbstractContextManager[object]:
     """bfloat16, where the hardware has it. Where it must be emulated, it is far slower than float32."""
-    kind = device().type
-    on_cpu = kind == "cpu" and torch.cpu._is_avx512_bf16_supported()
-    native = on_cpu or (kind == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False))
-    return torch.autocast(kind, torch.bfloat16) if native else nullcontext()
+    return torch.autocast(device().type, torch.bfloat16) if has_bfloat16(device()) else nullcontext()
 
 
 def fit(
