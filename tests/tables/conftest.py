@@ -1,3 +1,7 @@
+import io
+import zipfile
+from pathlib import Path
+
 import pytest
 import xlsxwriter
 
@@ -30,3 +34,23 @@ def workbook(tmp_path):
         return path
 
     return save
+
+
+@pytest.fixture
+def export():
+    """The path of an invented export."""
+    return lambda name: Path(__file__).with_name("exports") / f"{name}.csv"
+
+
+@pytest.fixture
+def zipped():
+    """The bytes of an archive of these files."""
+
+    def pack(files, method=zipfile.ZIP_DEFLATED):
+        data = io.BytesIO()
+        with zipfile.ZipFile(data, "w", method) as archive:
+            for name, content in files.items():
+                archive.writestr(name, content)
+        return data.getvalue()
+
+    return pack

@@ -23,7 +23,7 @@ def with_lost_powers(response: Response, marking: Marking) -> Response:
     """The response to mark in place of this one: with its powers back, or in doubt. Usually it is the same one."""
     question = _agreeing(response.question) if response.flattened else response.question
     mended = response if question == response.question else replace(response, question=question)
-    is_blamed = marking.verdict is Verdict.INCORRECT or marking.first_wrong_step
+    is_blamed = marking.verdict is Verdict.INCORRECT or marking.first_wrong_step or mended is not response
     if not is_blamed or response.doubt or len(response.working) + len(response.answer) > _LONGEST:
         return mended
     work = (response.working, response.answer)
@@ -46,7 +46,9 @@ def _best_reading(question: Question, work: _Texts, flattened: bool) -> tuple[_T
     # Steps are located by their offsets, so only a reading of the same length can stand for the work.
     if best != work and (is_guess or not flattened or [*map(len, best)] != [*map(len, work)]):
         return work, f"A superscript may have been lost, and it is not wrong as {_changed(work, best)}."
-    for other in () if _is_right(judged) else others:
+    if _is_right(judged):
+        return best, ""
+    for other in others:
         if _is_right(_judged(other, best)):
             change = _changed((question.text, question.key), (other.text, other.key))
             return work, f"A superscript may have been lost from the question or its key: {change}."

@@ -9,7 +9,7 @@ from whywrong.records import Response
 from whywrong.tables.grid import Row
 from whywrong.tables.key import Key, question_in
 from whywrong.tables.layout import Layout
-from whywrong.tables.students import is_summary
+from whywrong.tables.students import without_summary
 from whywrong.tables.table import Table, fold
 from whywrong.tables.work import Work, response_in
 
@@ -37,8 +37,7 @@ def long_layout(table: Table, key: Key) -> Layout:
         scan = table.text(row, "scan")
         return [_with_scan(response, scan, table.grid.folder) if response and scan else response]
 
-    rows = [row for row in table.rows if not is_summary(table, row)]
-    return Layout("long", replace(table, rows=rows), read, {*work.working, *work.answer}, row_is_student=False)
+    return Layout("long", without_summary(table), read, {*work.working, *work.answer}, row_is_student=False)
 
 
 def _with_scan(response: Response, scan: str, folder: Path | None) -> Response:

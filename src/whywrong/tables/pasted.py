@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from whywrong.records import InputError
+from whywrong.tables.columns import RESPONSE_COLUMNS
 from whywrong.tables.gathering import gathered
 from whywrong.tables.grid import Grid, Row
 from whywrong.tables.key import Key
@@ -11,12 +12,14 @@ from whywrong.tables.long import long_layout
 from whywrong.tables.mapping import ColumnMap
 from whywrong.tables.reading import Reading
 from whywrong.tables.responses import read_upload
-from whywrong.tables.table import Table, fold
+from whywrong.tables.table import Table, fold, name_columns
 
 _PLACE = "Pasted text"
 _COLUMNS = ("student", "question", "key", "working")
 _LABELLED = re.compile(r"([^\W\d_][\w .'’-]{0,60}):\s*(.*)")
 _HEADERS = re.compile(r"[^\W\d][\w ]{0,40}(?:[,;][\w ]{1,40})+")
+_SEPARATOR = re.compile(r"[\t,;|]")
+_TOP = 30
 _SETS = {"question": "question", "q": "question", "key": "key", "answerkey": "key", "rightanswer": "key"}
 _NOT_A_NAME = re.compile(
     r"(?:step|line|part|check|ans|answer|finalanswer|solution|working|method|so|then|let|note|ratio|area|total|lhs|rhs"
@@ -26,11 +29,8 @@ _NOT_A_NAME = re.compile(
 
 def read_pasted(text: str, key: Key | None = None, columns: ColumnMap | None = None) -> Reading:
     """Read a table if it is one. Otherwise a blank line, or a line that starts ``Name:``, begins a response."""
-    try:
+    if columns or _is_tabular(text):
         return read_upload(_PLACE, text.encode(errors="replace"), key, columns)
-    except InputError:
-        if columns or _is_tabular(text):
-            raise
     rows = _rows(text)
     if not rows:
         raise InputError(f"{_PLACE}: there is no work in it. Paste a working, or cells from a spreadsheet.")
@@ -40,11 +40,13 @@ def read_pasted(text: str, key: Key | None = None, columns: ColumnMap | None = N
 
 
 def _is_tabular(text: str) -> bool:
-    """Spreadsheets copy with tabs. A CSV's first line is headers, with separators and no maths."""
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
-    if len(lines) < 2:
-        return False
-    return all("\t" in line for line in lines[:2]) or bool(_HEADERS.fullmatch(lines[0]) and {",", ";"} & {*lines[1]})
+    """Spreadsheets copy with tabs. Other separators are common in maths too, so they need a row of headers."""
+    lines = [line.strip() for line in text.splitlines() if line.strip()][:_TOP]
+    if text.lstrip().startswith('{"') or (len(lines) > 1 and all("\t" in line for line in lines[:2])):
+        return True
+    split = [cells for line in lines if len(cells := _SEPARATOR.split(line)) > 1]
+    has_names = any(name_columns(cells, RESPONSE_COLUMNS) for cells in split[:2])
+    return len(split) > 1 and (has_names or bool(_HEADERS.fullmatch(lines[0])))
 
 
 def _rows(text: str) -> list[Row]:

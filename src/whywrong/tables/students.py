@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from whywrong.tables.columns import STUDENT_COLUMNS
 from whywrong.tables.grid import Row
@@ -104,6 +104,8 @@ def student_in(table: Table, row: Row) -> Student:
         text if (text := table.text(row, column)).casefold() not in _NO_ACCOUNT else ""
         for column in ("student_id", "email", "username", "canvas_id", "moodle_id")
     )
+    # A column of numbers with a gap in it comes out of pandas as 101.0.
+    number, canvas = number.removesuffix(".0"), canvas.removesuffix(".0")
     if "@" in login and not email:
         email, login = login, ""
     # Moodle writes "Participant 123", in the teacher's language.
@@ -138,12 +140,13 @@ def display_names(students: Sequence[tuple[str | None, Student]]) -> list[str]:
     return [pair[1].shown + (marks.get(pair, "") if marks else "") for pair in students]
 
 
-def is_summary(table: Table, row: Row) -> bool:
-    """Whether a row is the teacher's totals under the table."""
-    if table.grid.keyed or row is not table.rows[-1] or table.text(row, "question"):
-        return False
-    columns = ("id", "student", "last_name", "class_id", "timestamp")
-    return any(table.text(row, column).casefold() in _SUMMARIES for column in columns)
+def without_summary(table: Table) -> Table:
+    """Without a last row of the teacher's totals."""
+    if table.grid.keyed or not table.rows or table.text(table.rows[-1], "question"):
+        return table
+    columns = ("id", "student", "last_name", "class_id", "timestamp", "moodle_id")
+    is_summary = any(table.text(table.rows[-1], column).casefold() in _SUMMARIES for column in columns)
+    return replace(table, rows=table.rows[:-1]) if is_summary else table
 
 
 def _told_apart(namesakes: Sequence[Student]) -> dict[Student, str]:

@@ -10,7 +10,7 @@ from whywrong.tables.columns import KEY_COLUMNS
 from whywrong.tables.grid import Row
 from whywrong.tables.key import QUESTION_NUMBER, Key
 from whywrong.tables.layout import Layout
-from whywrong.tables.students import is_summary, student_in
+from whywrong.tables.students import student_in, without_summary
 from whywrong.tables.table import Table, name_columns, trim
 from whywrong.tables.work import Work, response_in
 
@@ -86,7 +86,7 @@ def wide_layout(table: Table, columns: Sequence[Column]) -> Layout:
     """Read each student's cells: a response, or None where they were absent."""
     questions = [column.question for column in columns]
     rows = []
-    for row in table.rows:
+    for row in without_summary(table).rows:
         # Teachers put the questions, or the answers, in a row of their own.
         if detail := _detail(student_in(table, row).name):
             cells = [trim(row.cells[column.position]) for column in columns]
@@ -94,7 +94,7 @@ def wide_layout(table: Table, columns: Sequence[Column]) -> Layout:
                 replace(question, **{detail: getattr(question, detail) or cell})
                 for question, cell in zip(questions, cells, strict=True)
             ]
-        elif not is_summary(table, row):
+        else:
             rows.append(row)
 
     def read(row: Row, student: str) -> Iterator[Response | None]:

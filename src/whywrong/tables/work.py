@@ -56,7 +56,7 @@ def response_in(table: Table, row: Row, work: Work, question: Question, student:
 
 def with_question(response: Response, question: Question) -> Response:
     """The response to a question that the teacher has confirmed or mended, without any doubt about the old one."""
-    lifted = response.doubt.startswith(_ABOUT_THE_QUESTION) and question != response.question
+    lifted = response.doubt.startswith(_ABOUT_THE_QUESTION)
     return replace(response, question=question, doubt=doubt_about(question.key, "key") if lifted else response.doubt)
 
 

@@ -3,9 +3,10 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 
-_NUMBER = re.compile(r"([-+−]?\d{1,9}(?:[., ]\d{3})*?)(?:[.,](\d{1,20}))?")
+_NUMBER = re.compile(r"([-+−]?\d{1,9}(?:[., ]\d{3})*?)(?:[.,](\d{1,20}))?(e[-+]?\d\d?)?", re.IGNORECASE)
 
 
 def csv_file(rows: Iterable[Sequence[str]]) -> bytes:
@@ -27,5 +28,8 @@ def figure(points: float) -> str:
 
 def points_in(cell: str) -> float | None:
     """A number of marks, with a decimal point or a decimal comma: ``2``, ``2,50``, ``1,000.00``."""
-    found = _NUMBER.fullmatch(cell.strip().removeprefix("'"))
-    return float(f"{re.sub(r'[., ]', '', found[1]).replace('−', '-')}.{found[2] or 0}") if found else None
+    found = _NUMBER.fullmatch(unicodedata.normalize("NFKC", cell).strip().removeprefix("'"))
+    if not found:
+        return None
+    whole = re.sub(r"[., ]", "", found[1]).replace("−", "-")
+    return float(f"{whole}.{found[2] or 0}{found[3] or ''}")

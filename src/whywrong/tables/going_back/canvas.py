@@ -38,7 +38,9 @@ def canvas_gradebook(totals: Sequence[Total], title: str, gradebook: tuple[str, 
     if gradebook:
         column = _column_in(*gradebook, title.strip())
     else:
-        column = _Column(inert(title.strip()), list(dict.fromkeys(total.student for total in totals)))
+        column = _Column(
+            inert(title.strip()), list(dict.fromkeys(total.student for total in totals if total.student.accounts))
+        )
     matching = match(totals, column.students, "gradebook")
     commonest = Counter(total.out_of for total in matching.totals.values()).most_common(1)
     out_of = column.points or (commonest[0][0] if commonest else 0)
@@ -74,7 +76,7 @@ def _column_in(name: str, data: bytes, title: str) -> _Column:
     position = _position(table, title)
     if position is None:
         return _Column(inert(title), students, sections)
-    possible = (row for row in table.rows if any(fold(cell) == "pointspossible" for cell in row.cells[:2]))
+    possible = (row for row in table.rows if any(fold(cell) == "pointspossible" for cell in row.cells))
     points = next((points_in(row.cells[position]) for row in possible), None)
     if points is None:
         raise InputError(f"{name}: {title!r} has no Points Possible. Export the gradebook again, and keep that row.")

@@ -13,10 +13,10 @@ from whywrong.tables.layout import Layout
 from whywrong.tables.markup import PICTURE, as_typed, from_html
 from whywrong.tables.platforms.losses import has_gap
 from whywrong.tables.platforms.questions import BY_ORDER, corrected, entries_for
+from whywrong.tables.students import without_summary
 from whywrong.tables.superscripts import with_bracket_powers
 from whywrong.tables.table import Table, find_table, fold
 from whywrong.tables.work import CONFIRM, Work, response_in, unguarded
-from whywrong.tables.writing import points_in
 
 _ANALYSIS = {
     "student": headers("name, nom, nombre, nome, naam"),
@@ -36,7 +36,9 @@ _GRADEBOOK = {
     "username": ["sis login id"],
     "class_id": ["section"],
 }
-_TITLE = re.compile(r"(\d+):(?: (.*))?", re.DOTALL)
+_TITLE = re.compile(r"(\d+):(?!\d)(.*)", re.DOTALL)
+# pandas numbers a header that repeats: 1.0, 1.0.1.
+_POINTS = re.compile(r"\d[\d.,]*")
 ASSIGNMENT = re.compile(r"(.*) \((\d+)\)", re.DOTALL)
 """A gradebook's header: an assignment's title and its id."""
 _URL = r" ?\((?:https?://|/)(?:[^\s()]|\([^\s()]*\))*\)"
@@ -63,10 +65,9 @@ def canvas_classic(grid: Grid, key: Key) -> Layout | None:
     if table is None:
         return None
     items = []
-    for position, title in _titles(table.headers):
+    for position, question in _questions(table.headers):
         # Only a question in parts escapes its commas, so only then is a bare one known to part them.
         in_parts = any("\\," in _EQUATION.sub("", cell) for cell in table.column(position))
-        question = Question(title[1], with_bracket_powers(title[2] or ""))
         work = Work([position], [], _parts if in_parts else _answer)
         items.append(_Item(question, work, position + 1, (position, position + 1)))
     layout = _layout("Canvas Classic Quizzes", table, items, key, flattened=True)
@@ -82,6 +83,7 @@ def canvas_new(grid: Grid, key: Key) -> Layout | None:
     for number, position in enumerate(_items(table.headers), 1):
         name = next(iter(table.column(position - 2)), f"Q{number}")
         is_essay = any(fold(kind) == "essay" for kind in table.column(position - 1))
+        is_essay = is_essay or all(cell.startswith(("<p>", "<p ")) for cell in table.column(position))
         question = Question(name, with_bracket_powers(as_typed(table.headers[position])))
         work = Work([position], [], from_html if is_essay else unguarded)
         items.append(_Item(question, work, position + 1, (position - 2, position, position + 1)))
@@ -99,15 +101,21 @@ def _is_gradebook(cells: Sequence[str], named: Collection[str]) -> bool:
 
 
 def _is_classic(cells: Sequence[str], named: Collection[str]) -> bool:
-    return ("canvas_id" in named or "section_id" in named) and any(_titles(cells))
+    has_pair = any(_TITLE.fullmatch(cell.strip()) and _is_points(following) for cell, following in pairwise(cells))
+    return ("canvas_id" in named or "section_id" in named) and has_pair
 
 
-def _titles(cells: Sequence[str]) -> Iterator[tuple[int, re.Match[str]]]:
-    for position, (cell, following) in enumerate(pairwise(cells)):
-        # pandas numbers a header that repeats: 1.0, 1.0.1.
-        if (title := _TITLE.fullmatch(cell.strip())) and points_in(following.strip()[:3].rstrip(".,")) is not None:
-            if not _TITLE.fullmatch(following.strip()):
-                yield position, title
+def _questions(titles: Sequence[str]) -> Iterator[tuple[int, Question]]:
+    """Either header of a pair is enough, since a teacher may have typed over the other to mend a question."""
+    for position, (title, following) in enumerate(pairwise(titles)):
+        if numbered := _TITLE.fullmatch(title):
+            yield position, Question(numbered[1], with_bracket_powers((numbered[2] or "").strip()))
+        elif title and _is_points(following) and not _is_points(title):
+            yield position, Question(title, with_bracket_powers(title))
+
+
+def _is_points(header: str) -> bool:
+    return bool(_POINTS.fullmatch(header.strip()))
 
 
 def _items(cells: Sequence[str]) -> list[int]:
@@ -135,7 +143,7 @@ def _layout(name: str, table: Table, items: Sequence[_Item], key: Key, flattened
 
     return Layout(
         name,
-        table,
+        without_summary(table),
         read,
         used=range(len(table.headers)),
         has_attempts=True,

@@ -9,7 +9,7 @@ from whywrong.tables.grid import Grid
 from whywrong.tables.key import Key
 from whywrong.tables.layout import Layout
 from whywrong.tables.platforms.form_questions import form_layout
-from whywrong.tables.table import find_table, name_columns
+from whywrong.tables.table import Table, find_table, name_columns
 
 _TOTALS = headers(
     "total score, total points, score, score total, total des points, gesamtpunktzahl, punktzahl, puntuación total, "
@@ -30,8 +30,8 @@ _MICROSOFT = {
     "posted": ["grade posted time"],
     "modified": ["last modified time"],
 }
-_GOOGLE_COMPANION = re.compile(r"(.*) \[([^\[\]]{1,40})\]", re.DOTALL)
-_MICROSOFT_COMPANION = re.compile(r"([^\W\d]{3,20}) ?[-–—:] (.*)", re.DOTALL)
+_GOOGLE_COMPANION = re.compile(r"(?P<title>.*)\[(?P<word>[^\[\]]{1,40})\]", re.DOTALL)
+_MICROSOFT_COMPANION = re.compile(r"(?P<word>[^\W\d_]{3,20})(?: ?[-–—:] |_)(?P<title>.*)", re.DOTALL)
 
 
 def google_forms(grid: Grid, key: Key) -> Layout | None:
@@ -40,7 +40,7 @@ def google_forms(grid: Grid, key: Key) -> Layout | None:
     if table is None:
         return None
     titles = _tidy(table.headers)
-    return form_layout("Google Forms", table, titles, _google_companions(titles), key, _GOOGLE)
+    return form_layout("Google Forms", table, titles, _companions(titles, _GOOGLE_COMPANION), key, _GOOGLE)
 
 
 def microsoft_forms(grid: Grid, key: Key) -> Layout | None:
@@ -49,58 +49,73 @@ def microsoft_forms(grid: Grid, key: Key) -> Layout | None:
     if table is None:
         return None
     titles = _tidy(table.headers)
-    companions = _microsoft_companions(titles)
+    companions = _companions(titles, _MICROSOFT_COMPANION)
     seen: set[str] = set()
     unsure = []
     for position, title in enumerate(titles):
         stem = next((title[:-n] for n in (1, 2) if title[-n:].isdecimal() and title[:-n] in seen), None)
         if stem and position not in companions:
             echoes = [titles[at] for at, owner in companions.items() if owner == position]
-            if any(echo.endswith(stem) for echo in echoes) or re.search(r"[^\W\d]{3}$|[?.:]$", stem):
+            if any(echo.casefold().endswith(stem.casefold()) for echo in echoes) or re.search(
+                r"[^\W\d]{3}$|[?.:]$", stem
+            ):
                 titles[position] = stem
             else:
                 unsure.append(position)
         seen.add(title)
-    layout = form_layout("Microsoft Forms", table, titles, companions, key, _MICROSOFT, unsure)
+    layout = form_layout("Microsoft Forms", _without_anonymous(table), titles, companions, key, _MICROSOFT, unsure)
     # The ID rises with each submission, and a spreadsheet leaves it alone as it does not a date.
     columns = {"attempt": table.columns.get("id", [])}
     return layout and replace(layout, table=replace(layout.table, columns={**layout.table.columns, **columns}))
 
 
 def _is_google(cells: Sequence[str], named: Collection[str]) -> bool:
-    opens_with_time = "timestamp" in named and name_columns([next(filter(None, cells))], _GOOGLE).keys() == {
-        "timestamp"
-    }
-    return opens_with_time or bool(_google_companions(_tidy(cells)))
+    if "timestamp" in named:
+        if "total" in named or "timestamp" in name_columns([next(filter(None, cells))], _GOOGLE):
+            return True
+    return bool(_companions(_tidy(cells), _GOOGLE_COMPANION))
 
 
 def _is_microsoft(cells: Sequence[str], named: Collection[str]) -> bool:
-    return "id" in named and ({"started", "timestamp"} <= {*named} or bool(_microsoft_companions(_tidy(cells))))
+    has_times = {"started", "timestamp"} <= {*named}
+    return "id" in named and (has_times or bool(_companions(_tidy(cells), _MICROSOFT_COMPANION)))
 
 
 def _tidy(titles: Sequence[str]) -> list[str]:
     return [title.replace("\xa0", " ").strip() for title in titles]
 
 
-def _google_companions(titles: Sequence[str]) -> dict[int, int]:
-    """For each score or feedback column, its question's position. Their words are translated, but not their shape."""
-    found = [_GOOGLE_COMPANION.fullmatch(title) for title in titles]
-    return _owners(titles, [part and part[1] for part in found], repeats=False)
+def _companions(titles: Sequence[str], shape: re.Pattern[str]) -> dict[int, int]:
+    """For each score or feedback column, its question's position.
 
-
-def _microsoft_companions(titles: Sequence[str]) -> dict[int, int]:
-    found = [_MICROSOFT_COMPANION.fullmatch(title) for title in titles]
-    return _owners(titles, [part and part[2] for part in found], repeats=True)
-
-
-def _owners(titles: Sequence[str], echoes: Sequence[str | None], repeats: bool) -> dict[int, int]:
-    def stem(title: str) -> str:
-        return title.strip().casefold().rstrip("0123456789" if repeats else "")
-
+    Its word may be translated, but then it stands just after the title that it echoes. In English it may be anywhere.
+    """
+    parts = [shape.fullmatch(title) for title in titles]
+    stems = [_stem(title) for title in titles]
+    anywhere = {stem: position for position, stem in enumerate(stems) if not parts[position]}
     owners, owner = {}, 0
-    for position, echo in enumerate(echoes):
-        if position and echo is not None and stem(echo) == stem(titles[owner]):
+    for position, part in enumerate(parts):
+        if part and position and _stem(part["title"]) == stems[owner]:
             owners[position] = owner
+        elif part and part["word"].casefold() in ("score", "points", "feedback") and _stem(part["title"]) in anywhere:
+            owners[position] = anywhere[_stem(part["title"])]
         else:
             owner = position
     return owners
+
+
+def _stem(title: str) -> str:
+    """Without the digit that a repeated title may have gained, and its companions may not."""
+    return "".join(title.casefold().split()).rstrip("0123456789") or title
+
+
+def _without_anonymous(table: Table) -> Table:
+    """An anonymous form gives everyone the same word for an email, in the teacher's language."""
+    emails = table.columns.get("email", ())
+    rows = [
+        replace(row, cells=["" if at in emails and "@" not in cell else cell for at, cell in enumerate(row.cells)])
+        if any("@" not in row.cells[at] for at in emails)
+        else row
+        for row in table.rows
+    ]
+    return replace(table, rows=rows)

@@ -13,11 +13,12 @@ from whywrong.tables.evaluations import Evaluated, Evaluation
 from whywrong.tables.grid import Grid, Row
 from whywrong.tables.reading import Reading, roster_of
 from whywrong.tables.receipt import Receipt, counted
-from whywrong.tables.students import display_names, student_in
+from whywrong.tables.students import display_names, student_in, without_summary
 from whywrong.tables.table import Table, find_table, fold
 from whywrong.tables.writing import points_in
 
 _COLUMNS = {
+    "id": ["assignment submission id"],
     "submission": ["question submission id"],
     **{column: STUDENT_COLUMNS[column] for column in ("student", "first_name", "last_name", "student_id", "email")},
     "score": ["score"],
@@ -37,16 +38,16 @@ def read_gradescope(grid: Grid) -> Reading | None:
     table = find_table(replace(grid, rows=grid.rows[:-8] + body), _COLUMNS, _is_header, _COLUMNS)
     if table is None:
         return None
-    positions = range(table.columns["timestamp"][0] + 1, table.columns["adjustment"][-1])
-    ticked = [position for position in positions if table.headers[position]]
+    before, after = sorted((table.columns["timestamp"][0], table.columns["adjustment"][-1]))
+    ticked = [position for position in range(before + 1, after) if table.headers[position]]
     points = [points_in(cell) for cell in footers.get("pointvalues", ())]
     values = [value for value in points if value is not None]
-    if len(values) != len(ticked) or len(values) != len(points):
+    if len(values) != len(ticked):
         raise InputError(
             f"{grid.place}: there are {len(ticked)} rubric items but {len(values)} Point Values under them. "
             "Export the evaluations from Gradescope again, and leave the last rows in."
         )
-    marks = tuple(_mark(table, row, ticked) for row in table.rows)
+    marks = tuple(_mark(table, row, ticked) for row in without_summary(table).rows)
     is_negative = any(fold(cell) == "negative" for cells in footers.values() for cell in cells)
     values, start = _deductions(values, marks) if is_negative else (values, 0)
     items = tuple((table.headers[position], value) for position, value in zip(ticked, values, strict=True))

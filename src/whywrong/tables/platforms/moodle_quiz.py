@@ -12,7 +12,7 @@ from whywrong.tables.key import Key
 from whywrong.tables.layout import Layout
 from whywrong.tables.platforms.losses import has_nothing_to_solve, is_about_inequalities, may_be_cut
 from whywrong.tables.platforms.questions import corrected
-from whywrong.tables.students import is_summary
+from whywrong.tables.students import without_summary
 from whywrong.tables.superscripts import with_bracket_powers
 from whywrong.tables.table import Table, find_table, fold, trim
 from whywrong.tables.work import CONFIRM, Work, doubted, response_in, unguarded
@@ -77,7 +77,7 @@ def moodle_quiz(grid: Grid, key: Key) -> Layout | None:
     table = find_table(grid, _COLUMNS, _is_header, LABEL_COLUMNS)
     if table is None:
         return None
-    table = replace(table, rows=[row for row in table.rows if not is_summary(table, row)])
+    table = without_summary(table)
     slots = _slots(table.headers)
     drawn = {given: found for slot in slots for given, found in _drawn(table, slot, key)}
     unfinished = {row.number for row in table.rows if not _is_finished(table, row)}

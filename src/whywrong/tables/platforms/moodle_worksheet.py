@@ -10,6 +10,7 @@ from whywrong.tables.grid import Grid, Row
 from whywrong.tables.key import Key
 from whywrong.tables.layout import Layout
 from whywrong.tables.markup import from_html
+from whywrong.tables.students import without_summary
 from whywrong.tables.table import Table, find_table, fold
 from whywrong.tables.work import Work, doubted, response_in, unguarded
 
@@ -45,7 +46,8 @@ _NUMBER = re.compile(
 
 def worksheet_in(grid: Grid) -> Table | None:
     """The table, where this is a worksheet."""
-    return find_table(grid, _COLUMNS, _is_header, LABEL_COLUMNS)
+    table = find_table(grid, _COLUMNS, _is_header, LABEL_COLUMNS)
+    return table and without_summary(table)
 
 
 def online_text(grid: Grid, key: Key) -> Layout | None:
