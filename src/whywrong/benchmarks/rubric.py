@@ -1,7 +1,8 @@
 """Rubric grading against a human marker, by SAGE's protocol: a script counts only if every item is right."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from whywrong.benchmarks import Run
@@ -9,9 +10,11 @@ from whywrong.evaluation.agreement import kappa, mean_of_shares
 from whywrong.evaluation.marked_scripts import MarkedScript, Subject, subjects
 from whywrong.evaluation.metrics import Figure, mean, share
 from whywrong.grading import Decision, Rubrics, rubric_for
+from whywrong.grading.deciding import constrained
 from whywrong.grading.scoring import add_up
 from whywrong.marking import mark_responses
 from whywrong.records import InputError, Marking, Response, Verdict
+from whywrong.scans.attached import scan_of, with_transcripts
 
 if TYPE_CHECKING:
     from whywrong.models.llm import LanguageModel
@@ -42,8 +45,29 @@ def entrants(run: Run) -> dict[str, Entrant]:
     found: dict[str, Entrant] = {"exact checks": lambda responses, rubrics: mark_responses(responses, rubrics=rubrics)}
     if llm := run.llm:
         found["the model alone"] = lambda responses, rubrics: _by_model_alone(llm, responses, rubrics)
-        found["both"] = lambda responses, rubrics: mark_responses(responses, rubrics=rubrics, llm=llm)
+        found["both"] = lambda responses, rubrics: mark_responses(responses, rubrics=rubrics, llm=llm, scans=run.scans)
     return found
+
+
+def _from_images(
+    llm: "LanguageModel", run: Run, responses: Sequence[Response], rubrics: Rubrics | None
+) -> Iterable[Marking]:
+    """SAGE's own setting: the model is shown the pages, and no transcript."""
+    from whywrong.marking.consulting.rounds import overlapped
+    from whywrong.marking.scanned.seeing import start_seeing
+
+    def start(response: Response) -> Callable[[], Marking]:
+        rubric = rubric_for(response.question, rubrics)
+        assert rubric is not None
+        seen = start_seeing(llm, replace(response, transcript=scan_of(response)), rubric.items, run.scans)
+
+        def finish() -> Marking:
+            grade = add_up(rubric, constrained(rubric, seen()))
+            return Marking(response.id, None, None, Verdict.UNSURE, grade=grade, needs_review=not grade.settled)
+
+        return finish
+
+    return overlapped(llm, map(start, responses))
 
 
 def _by_model_alone(llm: "LanguageModel", responses: Sequence[Response], rubrics: Rubrics | None) -> Iterable[Marking]:
@@ -56,8 +80,10 @@ def _by_model_alone(llm: "LanguageModel", responses: Sequence[Response], rubrics
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    present = [subject for subject in subjects(run.data) if subject.scripts]
-    for name, entrant in entrants(run).items() if present else ():
+    present, field = [_transcribed(subject, run) for subject in subjects(run.data) if subject.scripts], entrants(run)
+    if run.llm and all(script.response.scan for subject in present for script in subject.scripts):
+        field["the model alone, from the image"] = partial(_from_images, run.llm, run)
+    for name, entrant in field.items() if present else ():
         outcomes = [_outcomes(subject, entrant, run) for subject in present]
         counted = [found for subject, found in zip(present, outcomes, strict=True) if subject.counts]
         by_subject = [[outcome.right for outcome in found] for found in counted]
@@ -66,6 +92,13 @@ def measure(run: Run) -> Iterator[Figure]:
             label = subject.name if subject.counts else f"{subject.name} (not in the other figures)"
             yield from share(f"{name}: all items right, {label}", (outcome.right for outcome in found))
         yield from _pooled(name, [outcome for found in counted for outcome in found])
+
+
+def _transcribed(subject: Subject, run: Run) -> Subject:
+    """Each scan is read once, so that the entrants differ only in how they grade."""
+    responses = with_transcripts([script.response for script in subject.scripts], run.scans, run.llm)
+    scripts = (replace(script, response=read) for script, read in zip(subject.scripts, responses, strict=True))
+    return replace(subject, scripts=tuple(scripts))
 
 
 def _outcomes(subject: Subject, entrant: Entrant, run: Run) -> list[_Outcome]:

@@ -1,15 +1,18 @@
 """Scripts with a human marker's decisions: a folder of subjects in our own layout, and RealMath-Eval."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from whywrong.evaluation.datasets import Data
 from whywrong.grading import Rubric, Rubrics, read_rubrics, rubric_for
 from whywrong.records import InputError, Question, Response
+from whywrong.scans import read_saved
+from whywrong.scans.attached import is_unread, with_scripts
 from whywrong.tables import read_key, read_responses, read_rows
 
 _RUBRIC = "rubric.yaml"
+_TRANSCRIPT = "transcript.yaml"
 _TABLES = (".jsonl", ".csv", ".xlsx")
 _APART = ".apart"
 
@@ -51,6 +54,8 @@ def _scripts(rubric_file: Path, rubrics: Rubrics, data: Data) -> Iterator[Marked
         raise InputError(f"{folder}: it has a rubric but no scripts. Add scripts.jsonl, scripts.csv or scripts.xlsx.")
     responses = read_responses(table, read_key(key) if key else None).responses
     rubrics.require(response.question.id for response in responses)
+    if (folder / _TRANSCRIPT).is_file():
+        responses = _frozen(responses, folder / _TRANSCRIPT)
     marks_file = _table(folder, "marks") or table
     marks = {row.fields["id"]: row for row in read_rows(marks_file, {"id": [], "items": []}, ("id", "items"))}
     if len({response.id for response in responses}) < len(responses):
@@ -66,6 +71,18 @@ def _scripts(rubric_file: Path, rubrics: Rubrics, data: Data) -> Iterator[Marked
             raise InputError(f'{row.place}: the rubric has no item "{min(unknown)}". Use the ids in {_RUBRIC}.')
         if data.split.holds(response.question.text or response.question.id or ""):
             yield MarkedScript(response, rubric, applying)
+
+
+def _frozen(responses: Sequence[Response], path: Path) -> list[Response]:
+    """With the saved transcript of each scan, found by its file's name, so that every entrant marks the same text."""
+    scripts = read_saved(path).scripts
+    by_name = {PureWindowsPath(page.path).name: script for script in scripts for page in script.transcript.pages}
+    names = {response.scan: Path(response.scan).name for response in responses if is_unread(response)}
+    if missing := set(names.values()) - by_name.keys():
+        raise InputError(f"{path}: it has no transcript of {min(missing)}. Run whywrong transcribe on all the scans.")
+    if len(set(names.values())) < len(names):
+        raise InputError(f"{path.parent}: two scans have the same file name. Give each its own.")
+    return with_scripts(responses, {scan: by_name[name] for scan, name in names.items()})
 
 
 def realmath(data: Data) -> list[tuple[Response, float]]:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from random import Random
 
 import numpy as np
-from PIL import Image, ImageChops, ImageDraw, ImageFilter
+from numpy.typing import NDArray
+from PIL import Image, ImageChops, ImageDraw
 
 from whywrong.transcripts import Box
 
@@ -13,6 +14,7 @@ SIZE = 1_414, 2_000
 _TOP, _LEFT, _RULED = 130, 150, 56
 _INKS = ((20, 20, 25), (25, 40, 130), (95, 95, 100))
 """Black, blue and pencil."""
+_DESK = 70, 55, 45
 _RULES = ((165, 190, 225), (170, 170, 170))
 
 
@@ -25,24 +27,36 @@ def fitting(lines: Sequence[Image.Image]) -> int:
 def photographed(lines: Sequence[Image.Image], chance: Random) -> tuple[bytes, list[Box]]:
     """A JPEG of the lines, which are black on white, and where each one is in it.
 
-    The paper is plain, ruled or squared. It is turned by up to 4°, lit unevenly, shadowed, blurred and grainy.
+    The paper is plain, ruled or squared. It is turned by up to 4°, tilted, lit unevenly, shadowed and grainy.
     """
     page, ink, top = _paper(chance), chance.choice(_INKS), _TOP
-    turn, centre, boxes = chance.uniform(-4, 4), complex(*SIZE) / 2, []
+    camera, boxes = _camera(chance), []
     for line in lines:
         left = min(_LEFT + chance.randint(10, 90), max(SIZE[0] - line.width - 60, 0))
         page.paste(ink, (left, top), ImageChops.invert(line))
         ys, xs = np.nonzero(np.asarray(line) < 128)
-        turned = (xs + left + 1j * (ys + top) - centre) * np.exp(-1j * np.radians(turn)) + centre
-        across, down = turned.real / SIZE[0], turned.imag / SIZE[1]
+        seen = np.linalg.inv(camera) @ np.stack([xs + left, ys + top, np.ones_like(xs)])
+        across, down = seen[0] / seen[2] / SIZE[0], seen[1] / seen[2] / SIZE[1]
         boxes.append(Box(across.min(), down.min(), across.max(), down.max()))
         top += line.height + chance.randint(_RULED * 2 // 5, _RULED)
-    page = page.rotate(turn, Image.Resampling.BICUBIC, fillcolor=(70, 55, 45)).filter(ImageFilter.GaussianBlur(0.6))
+    page = page.transform(
+        SIZE, Image.Transform.PERSPECTIVE, list(camera.flat[:8]), Image.Resampling.BILINEAR, fillcolor=_DESK
+    )
     grain = np.random.default_rng(chance.getrandbits(32)).standard_normal(SIZE[::-1], np.float32) * 3
     pixels = np.asarray(page) * _light(chance)[:, :, None] + grain[:, :, None]
     file = io.BytesIO()
     Image.fromarray(np.clip(pixels, 0, 255).astype(np.uint8)).save(file, "JPEG", quality=80)
     return file.getvalue(), boxes
+
+
+def _camera(chance: Random) -> NDArray[np.float64]:
+    """From a place in the photo to a place on the page."""
+    turn = np.radians(chance.uniform(-4, 4))
+    tilt = [chance.uniform(-0.04, 0.04) / length for length in SIZE]
+    about_centre = np.array([[np.cos(turn), -np.sin(turn), 0], [np.sin(turn), np.cos(turn), 0], [*tilt, 1]])
+    centre = np.array([[1, 0, SIZE[0] / 2], [0, 1, SIZE[1] / 2], [0, 0, 1]])
+    camera = centre @ about_centre @ np.linalg.inv(centre)
+    return np.asarray(camera / camera[2, 2])
 
 
 def _paper(chance: Random) -> Image.Image:
@@ -61,11 +75,9 @@ def _paper(chance: Random) -> Image.Image:
     return page
 
 
-def _light(chance: Random) -> "np.typing.NDArray[np.float32]":
+def _light(chance: Random) -> NDArray[np.float32]:
     """A slope of light across the page, and the soft edge of a hand's shadow."""
     ys, xs = np.mgrid[0 : 1 : SIZE[1] * 1j, 0 : 1 : SIZE[0] * 1j].astype(np.float32)  # type: ignore[misc]
     across = (xs - chance.random()) * chance.uniform(-1, 1) + (ys - chance.random()) * chance.choice((-0.7, 0.7))
-    light: np.typing.NDArray[np.float32] = (1 - 0.2 * xs * ys) * (
-        1 - chance.uniform(0, 0.2) * (1 + np.tanh(30 * across))
-    )
+    light: NDArray[np.float32] = (1 - 0.2 * xs * ys) * (1 - chance.uniform(0, 0.2) * (1 + np.tanh(30 * across)))
     return light

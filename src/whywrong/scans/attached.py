@@ -1,6 +1,6 @@
 """Rows of a table that each name a scan -> the same rows, with their transcripts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -33,22 +33,24 @@ def with_transcripts(
     llm: "LanguageModel | None" = None,
     on_page: Callable[[], object] = lambda: None,
 ) -> list[Response]:
-    """Where one file serves several questions, each row gets the part that has its number."""
+    firsts = {response.scan: response for response in reversed(responses) if is_unread(response)}
+    unread = {scan: Script(first.student or first.id or "", scan_of(first)) for scan, first in reversed(firsts.items())}
+    scripts = transcribe(unread.values(), settings, llm, on_page) if unread else ()
+    return with_scripts(responses, dict(zip(unread, scripts, strict=True)))
+
+
+def with_scripts(responses: Sequence[Response], scripts: Mapping[str, Script]) -> list[Response]:
+    """`scripts` are by `Response.scan`. Where one serves several questions, each row gets the part with its number."""
     sharing: dict[str, list[int]] = {}
     for row, response in enumerate(responses):
-        if is_unread(response):
+        if is_unread(response) and response.scan in scripts:
             sharing.setdefault(response.scan, []).append(row)
-    if not sharing:
-        return list(responses)
-    firsts = [responses[rows[0]] for rows in sharing.values()]
-    scripts = [Script(first.student or first.id or "", scan_of(first)) for first in firsts]
     result = list(responses)
-    for rows, script in zip(sharing.values(), transcribe(scripts, settings, llm, on_page), strict=True):
+    for scan, rows in sharing.items():
         questions = list(dict.fromkeys(responses[row].question for row in rows))
-        parts = {part.question: part for part in reversed(responses_of(script, questions))}
+        parts = {part.question: part.transcript for part in reversed(responses_of(scripts[scan], questions))}
+        unplaced = replace(scripts[scan].transcript, doubt="Two questions on this scan have the same number.")
         for row in rows:
-            unplaced = replace(script.transcript, doubt="Two questions on this scan have the same number.")
-            part = parts.get(responses[row].question)
-            transcript = part.transcript if part and part.transcript else unplaced
+            transcript = parts.get(responses[row].question) or unplaced
             result[row] = replace(responses[row], working=transcript.working, transcript=transcript)
     return result

@@ -19,7 +19,7 @@ _FAINT, _PLAIN = 0.09, 0.24
 _WIDEST_STROKE = 11
 """In pixels of the page at a quarter of its size."""
 _MOST_SKEW = 12
-_FEWEST_MARKS_TO_LEVEL = 25
+_LEAST_INK_TO_LEVEL = 3_000
 _SMALLEST_PAGE = 500
 """Anything less than this high or wide is a cutting, which has no rules and no desk."""
 
@@ -78,7 +78,7 @@ def _on_paper(page: Shades) -> Mask:
 
 def _skew(ink: Mask) -> float:
     """The turn that gathers the ink into the fewest rows. A few symbols say nothing of it: x² slopes upwards."""
-    if ndimage.label(ink[::2, ::2], EIGHT_WAYS)[1] < _FEWEST_MARKS_TO_LEVEL or min(ink.shape) < _SMALLEST_PAGE:
+    if np.count_nonzero(ink) < _LEAST_INK_TO_LEVEL or min(ink.shape) < _SMALLEST_PAGE:
         return 0
     ys, xs = np.nonzero(ink)
     step = len(ys) // 40_000 + 1
@@ -100,7 +100,7 @@ def _without_rules(darkness: Shades) -> Shades:
     across, down = _rules(marked, fewest=3), _rules(marked.T, fewest=1).T
     if not (across.any() or down.any()):
         return darkness
-    result = darkness.copy()
+    result, levels = darkness.copy(), []
     for rules, others, axis in ((across, down, 0), (down, across, 1)):
         if (ridges := rules & marked).any():
             level = np.percentile(darkness[ridges & ~others], 80) if (ridges & ~others).any() else 1
@@ -108,6 +108,17 @@ def _without_rules(darkness: Shades) -> Shades:
             beside = marked & ~rules & ~others
             crossing = ndimage.minimum_filter1d(ndimage.maximum_filter1d(beside, 9, axis), 9, axis)
             result[rules & ~crossing & (darkness < 1.35 * level + _FAINT)] = 0
+            levels.append(1.35 * level + _FAINT)
+    # Rules leave stubs where they bend or meet the paper's edge: thin, no darker than they are, and touching them.
+    labels, _ = ndimage.label(result > _FAINT, EIGHT_WAYS)
+    for number, (ys, xs) in enumerate(ndimage.find_objects(labels), 1):
+        height, width, own = ys.stop - ys.start, xs.stop - xs.start, labels[ys, xs] == number
+        around = slice(max(ys.start - 2, 0), ys.stop + 2), slice(max(xs.start - 2, 0), xs.stop + 2)
+        is_stub = (
+            min(height, width) <= 4 + max(height, width) / 20 and (across if width > height else down)[around].any()
+        )
+        if is_stub and result[ys, xs][own].max() < max(levels, default=0):
+            result[ys, xs][own] = 0
     return result
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from whywrong.scans.cleaning import cleaned
+from whywrong.scans.cleaning import Mask, cleaned
 from whywrong.scans.marks import Patch, find_marks, is_bar, is_drawing, is_ring, is_struck_out, symbol_height
 from whywrong.scans.rows import pieces_of, rows_of
 from whywrong.scans.sources import BadPage
@@ -49,7 +49,11 @@ def find_regions(image: Image.Image) -> list[Region]:
     # A drawing with no writing beside it is not a very large symbol.
     size = min(size, max(image.size) / 25) if min(image.size) > max(image.size) / 2 > 400 else size
     shapes = {mark: labels[mark.slices] == mark.marks[0] for mark in marks}
-    marks = [mark for mark in marks if not (is_ring(mark, shapes[mark], marks, size) or _is_edge(mark, image, size))]
+    marks = [
+        mark
+        for mark in marks
+        if not (is_ring(mark, shapes[mark], marks, size) or _is_edge(mark, shapes[mark], image, size))
+    ]
     drawings = [mark for mark in marks if is_drawing(mark, size)]
     bars = [mark for mark in marks if is_bar(mark, shapes[mark], size)]
     struck = [mark for mark in marks if mark not in (*drawings, *bars) and is_struck_out(mark, shapes[mark], size)]
@@ -83,7 +87,9 @@ def _outermost(patches: list[Patch]) -> list[Patch]:
     return [p for p in patches if not any(o.holds(p) and o.width * o.height > p.width * p.height for o in patches)]
 
 
-def _is_edge(mark: Patch, image: Image.Image, size: float) -> bool:
-    """The paper's outline, or a frame printed round the page, which would otherwise be a drawing of all within it."""
+def _is_edge(mark: Patch, shape: Mask, image: Image.Image, size: float) -> bool:
+    """What is left of a rule, the paper's outline, or a printed frame, which is no drawing of all that it holds."""
     spans = mark.width > 0.8 * image.width and mark.height > 0.6 * image.height and mark.height > 12 * size
-    return spans or (mark.height > 8 * size and mark.width < size)
+    length, breadth = max(mark.width, mark.height), min(mark.width, mark.height)
+    is_rule = length > (20 if mark.is_flat else 8) * size and breadth < min(length / 10, size + length / 30)
+    return spans or bool(is_rule and shape.sum() < 4 * length)

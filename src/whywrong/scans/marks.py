@@ -111,7 +111,7 @@ def is_struck_out(mark: Patch, shape: Mask, size: float) -> bool:
         return False
     strokes_down = np.count_nonzero(shape[1:] & ~shape[:-1], axis=0)
     strokes_across = np.count_nonzero(shape[:, 1:] & ~shape[:, :-1], axis=1)
-    if shape.mean() > 0.5 or np.median(strokes_down) >= 4 or np.median(strokes_across) * size > 4.5 * mark.width:
+    if shape.mean() > 0.5 or np.median(strokes_down) >= 4 or np.median(strokes_across) * size > 3.5 * mark.width:
         return True
     ys, xs = np.nonzero(ndimage.maximum_filter1d(shape, 2 * int(size / 16) + 1, 0))
     for slope in sorted(np.arange(-0.2, 0.21, 0.005), key=abs):

@@ -34,6 +34,8 @@ class _Label:
     style: int
     length: int
     """How much of its line it takes up."""
+    goes_on: bool = False
+    """Whether it starts a later part of the same question."""
 
 
 def responses_of(script: Script, questions: Sequence[Question] = ()) -> list[Response]:
@@ -50,7 +52,9 @@ def responses_of(script: Script, questions: Sequence[Question] = ()) -> list[Res
     starts = sorted(labels)
     sections: dict[str, list[list[Line]]] = {}
     for start, end in zip(starts, [*starts[1:], None], strict=bool(starts)):
-        sections.setdefault(labels[start].name, []).append(_unlabelled(lines, labels, start, end))
+        found = sections.setdefault(labels[start].name, [])
+        earlier = found.pop() if labels[start].goes_on and found else []
+        found.append(earlier + _unlabelled(lines, labels, start, end))
     asked = asked or {name: Question(name) for name in sections}
     names = list(asked)
     responses = []
@@ -64,8 +68,9 @@ def responses_of(script: Script, questions: Sequence[Question] = ()) -> list[Res
             doubt = f"No work numbered {asked[following].id or following} was found, so it may be among these lines."
         responses.append(_response(script, asked[name], [line for section in found for line in section], doubt))
     for name, found in sections.items():
-        doubt = f"It is numbered {name}, and there is no such question."
-        responses.append(_response(script, Question(name), [line for section in found for line in section], doubt))
+        strays = [line for section in found for line in section]
+        if f"{name}a" not in asked or any(map(_is_work, strays)):
+            responses.append(_response(script, Question(name), strays, f"There is no question {name} in the key."))
     unclaimed = lines[: min(starts, default=len(lines))]
     if unclaimed and (not starts or any(map(_is_work, unclaimed))):
         responses.append(_response(script, Question(), unclaimed, "It has no question's number before it."))
@@ -85,12 +90,16 @@ def _labels(lines: Sequence[Line], asked: Collection[str]) -> dict[int, _Label]:
         elif found := next(_readings_as_label(lines, index, asked, number), None):
             number, labels[index] = found
     # Equations are numbered (1) and (2) too, and an answer may end in a full stop.
-    surest = {label.name: min(o.style for o in labels.values() if o.name == label.name) for label in labels.values()}
+    ranks = {
+        index: (label.style, label.style != _NAMED and label.length == len(lines[index].text))
+        for index, label in labels.items()
+    }
+    surest = {labels[index].name: ranks[index] for index in sorted(labels, key=ranks.__getitem__, reverse=True)}
     unbracketed = any(label.style < _BRACKETED for label in labels.values())
     return {
         index: label
         for index, label in labels.items()
-        if label.style == surest[label.name] and not (unbracketed and label.style == _BRACKETED)
+        if (label.goes_on or ranks[index] == surest[label.name]) and not (unbracketed and label.style == _BRACKETED)
     }
 
 
@@ -111,20 +120,17 @@ def _readings_as_label(
         if number + part in asked or (not part and number in asked):
             yield number, _Label(number + part, style, match.end())
         elif number in asked or not asked:
-            # The part stays in the working, where a rubric looks for it. A second part goes on under the same number.
-            if number != last or not part:
-                yield number, _Label(number, style, match.end("number") if part else match.end())
-        elif f"{number}a" in asked and not part:
-            yield number, _Label(f"{number}a", _BARE, match.end())
-        elif style == _NAMED or (style == _STOPPED and len(asked) > 1):
+            # The part stays in the working, where a rubric looks for it.
+            length = match.end("number") if part else match.end()
+            yield number, _Label(number, style, length, goes_on=number == last and bool(part))
+        elif f"{number}a" in asked or style == _NAMED or (style == _STOPPED and len(asked) > 1):
             yield number, _Label(number + part, style, match.end())
 
 
 def _is_in_margin(lines: Sequence[Line], index: int) -> bool:
-    box, after = lines[index].box, lines[index + 1].box if index + 1 < len(lines) else None
-    before = lines[index - 1].box if index else None
-    others = [other for other in (before, after) if other]
-    return box is not None and bool(others) and all(box.left < other.left - _INDENT for other in others[-1:])
+    """Whether it starts to the left of the next line, or of the one before if it is the last."""
+    box, other = lines[index].box, lines[index + 1 if index + 1 < len(lines) else index - 1].box
+    return bool(box and other and box.left < other.left - _INDENT)
 
 
 def _unlabelled(lines: Sequence[Line], labels: dict[int, _Label], start: int, end: int | None) -> list[Line]:

@@ -42,9 +42,9 @@ class Recogniser:
         ends = self._model.generation_config.eos_token_id
         self._end, *others = ends if isinstance(ends, list) else [tokenizer.eos_token_id if ends is None else ends]
         self._ends = {self._end, *others, *(tokenizer.encode(_END_OF_FORMULA)[-1:] if self._is_docling else ())}
-        texts = tokenizer.batch_decode([[token] for token in range(len(tokenizer))])
-        unprintable = {token for token, text in enumerate(texts) if not text.isprintable()}
-        banned = (unprintable | {*tokenizer.get_added_vocab().values()}) - self._ends
+        texts = tokenizer.batch_decode([[token] for token in range(self._model.config.get_text_config().vocab_size)])
+        tags = tokenizer.get_added_vocab()
+        banned = {token for token, text in enumerate(texts) if text in tags or not text.isprintable()} - self._ends
         self._banned = torch.tensor(sorted(banned), device=self._model.device)
 
     def read(self, cuttings: Sequence[Cutting]) -> list[Guess]:

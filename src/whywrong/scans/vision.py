@@ -21,6 +21,7 @@ _NO_CONSENT = (
     "names are written on pages, and {model} is on another machine. Blank them with --name-area top:12, "
     "agree to send them with --send-names, or read the pages here with --reader local."
 )
+_UNPAIRED = "the other reading has no such line"
 _PAGE, _AGAIN = ((files(__package__) / "prompts" / f"{name}.md").read_text("utf-8") for name in ("page", "again"))
 
 
@@ -93,7 +94,7 @@ def _compared(first: Sequence[Line], second: Sequence[Line]) -> Iterator[Line]:
     for verb, start, end, other_start, other_end in SequenceMatcher(None, *spelled, autojunk=False).get_opcodes():
         ours, theirs = first[start:end], second[other_start:other_end]
         if len(ours) != len(theirs):
-            yield from (replace(line, doubt="the two readings have different lines here") for line in ours or theirs)
+            yield from (replace(line, readings=(line.text, ""), doubt=_UNPAIRED) for line in ours or theirs)
             continue
         for line, other in zip(ours, theirs, strict=True):
             if line.ink is not other.ink:

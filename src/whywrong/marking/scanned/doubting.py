@@ -57,11 +57,12 @@ def doubt_about_wrong(response: Response, transcript: Transcript) -> str:
     first = min(judged.wrong, default=len(lines) - 1)
     suspects = [first, *([first - 1] if first and first - 1 not in judged.valid else [])]
     for index in (index for index in suspects if lines[index].is_as_read):
-        for variant in islice(_variants(texts, index), _MOST_TRIED):
-            if _is_better(_judged(response, variant), judged, first):
-                return (
-                    f"Line {index + 1} was read as {texts[index]}, and the step is right if it says {variant[index]}."
-                )
+        tried = (
+            (variant[index], _judged(response, variant)) for variant in islice(_variants(texts, index), _MOST_TRIED)
+        )
+        if better := {text: after.verdict is Verdict.CORRECT for text, after in tried if _is_better(after, judged)}:
+            best = max(better, key=better.__getitem__)
+            return f"Line {index + 1} was read as {texts[index]}, and the step is right if it says {best}."
     if judged.wrong and lines[first].is_as_read:
         return _out_of_place(response, texts, first, judged)
     return ""
@@ -71,6 +72,8 @@ def doubt_about_right(response: Response, transcript: Transcript) -> str:
     """A reader that mends a mistake gives itself away in the last line, which its other reading has as it was."""
     *before, last = transcript.written or (Line(""),)
     for other in last.readings[1:] if last.is_as_read else ():
+        if not other:
+            return f"Line {len(before) + 1} was read as {last.text}, but {last.doubt}."
         differs_in_number = re.findall(r"[\d-]", other) != re.findall(r"[\d-]", last.text)
         is_alike = _LETTER.findall(other) == _LETTER.findall(last.text)
         texts = [*(line.text for line in before), other]
@@ -80,7 +83,7 @@ def doubt_about_right(response: Response, transcript: Transcript) -> str:
 
 
 def _uncertain(index: int, line: Line) -> str:
-    why = f"it may say {line.readings[1]}" if line.readings[1:] else line.doubt
+    why = f"it may say {line.readings[1]}" if any(line.readings[1:]) else line.doubt
     return f"Line {index + 1} was read as {line.text}, but {why}."
 
 
@@ -90,11 +93,11 @@ def _variants(texts: Sequence[str], index: int) -> Iterator[list[str]]:
         yield [*texts[:index], *(re.sub(rf"(?<!\d){number}(?!\d)", other, text) for text in texts[index:])]
 
 
-def _is_better(variant: _Judged, judged: _Judged, first: int) -> bool:
+def _is_better(variant: _Judged, judged: _Judged) -> bool:
     """A mistake that the student carried into the next line is really there: mending it only breaks that line."""
     if not judged.wrong:
         return variant.verdict is Verdict.CORRECT and not variant.wrong
-    return variant.wrong < judged.wrong and (first in variant.valid or variant.verdict is Verdict.CORRECT)
+    return variant.wrong < judged.wrong and min(judged.wrong) in variant.valid
 
 
 def _out_of_place(response: Response, texts: Sequence[str], index: int, judged: _Judged) -> str:

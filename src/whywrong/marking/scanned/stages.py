@@ -62,7 +62,7 @@ def _finished(response: Response, marking: Marking, rubrics: Rubrics | None) -> 
     if (transcript := response.transcript) is None:
         return marking
     marking, doubt = replace(marking, transcript=transcript.working), response.doubt
-    if marking.verdict is Verdict.BLANK and doubt:
+    if doubt and (marking.verdict is Verdict.BLANK or not (response.working or response.answer)):
         marking = _undecided(marking, Verdict.UNREADABLE if _is_unread(transcript) else Verdict.UNSURE, doubt)
     elif marking.verdict is Verdict.CORRECT and (mended := doubt_about_right(response, transcript)):
         marking, doubt = _undecided(marking, Verdict.UNSURE, mended), mended
