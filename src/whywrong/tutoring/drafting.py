@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from importlib.resources import files
 
 from whywrong.hints import Move
-from whywrong.hints.secrets import parts_of
+from whywrong.hints.secrets import parts_of, secret_of
 from whywrong.marking.consulting.material import as_text
 from whywrong.marking.injection import orders_in
 from whywrong.models.llm import LanguageModel, Prompt, anonymiser
 from whywrong.models.llm.privacy import HIDDEN
 from whywrong.models.rater import Rater, Reply, Role, Said
+from whywrong.questions import read_task
 from whywrong.records import Response
 from whywrong.tutoring.guard import objections
 from whywrong.tutoring.state import Dialogue, Heard
@@ -82,6 +83,10 @@ def _passes(draft: str, dialogue: Dialogue) -> bool:
         return False
     if any(draft == earlier.text for earlier in before) or (was_right and _CALLS_IT_WRONG.search(draft)):
         return False
+    if turn.hint.move is Move.FRESH:  # It speaks of the question just solved, and must keep back the new answer.
+        said, solved = [turn.message], dialogue.earlier[-1].question
+        tells = secret_of(read_task(progress.question), [progress.question.text]).is_in(draft)
+        return not tells and not objections(draft, solved, said, None, is_out=True)
     said = [earlier.message for earlier in dialogue.turns[progress.since :]]
-    is_out = turn.heard is Heard.SOLVED and turn.hint.move is Move.FINISH
-    return not objections(draft, progress.question, said, None if was_right else progress.marking, is_out=is_out)
+    latest = None if was_right else progress.marking
+    return not objections(draft, progress.question, said, latest, is_out=turn.heard is Heard.SOLVED)

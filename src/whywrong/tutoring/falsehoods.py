@@ -19,10 +19,8 @@ _ASKS = re.compile(
 )
 _DENIES = re.compile(r"\b(?:not|never|wrong|false|mistake|error|incorrect|instead of|rather than)\b|n['’]t\b", re.I)
 _DOUBTS = re.compile(r"\b(?:wrote|written|said|got|have|had|put|look|check|recheck|revisit|line|step|try)\b|\?", re.I)
-_SUPPOSES = re.compile(
-    r"\b(?:if|try|trying|suppose|when|let|put|putting|test|choose|pick|use|substitut\w+|plug\w*|example|similar|like)\b",
-    re.I,
-)
+_SUPPOSES = re.compile(r"\b(?:if|suppose|imagine|example|similar|like|another)\b", re.I)
+_TRIES = re.compile(r"\b(?:try|trying|when|let|put|putting|test|choose|pick|use|with|for|substitut\w+|plug\w*)\b", re.I)
 _BECOMES = re.compile(
     r"\s*(?:is(?: just| simply| actually)?(?: the same as| equal to)?|becomes|gives(?: you| us)?|makes|comes to"
     r"|(?:expands|simplifies|works out) to|(?:should|would|will) be)\s*",
@@ -39,7 +37,7 @@ def false_claim(reply: str, task: Task, said: Sequence[str]) -> str | None:
             with budget():
                 text, claims = _claims(sentence)
                 for claim, start in claims:
-                    supposing = supposing or bool(claim.symbols and _SUPPOSES.search(text, 0, start))
+                    supposing = supposing or _is_supposed(claim, text[:start])
                     if _is_false(claim, task, supposing) and not _is_held_off(text, start, claim in students):
                         return to_text(claim)
         except (MathsError, OutOfWork):
@@ -59,6 +57,12 @@ def _claims(sentence: str) -> tuple[str, list[tuple[Node, int]]]:
         if is_sum and ends_there and right.tree.op != "rel" and _BECOMES.fullmatch(text, left.end, right.start):
             claims.append((relation(left.tree, "=", right.tree), left.start))
     return text, [(claim, start) for claim, start in claims if not claim.holds & OPAQUE]
+
+
+def _is_supposed(claim: Node, before: str) -> bool:
+    """Whether it starts an example, or gives a letter a value to try. All that follows is then about that."""
+    is_a_trial = claim.args[0].op == "sym" and _TRIES.search(before)
+    return bool(claim.symbols and (is_a_trial or _SUPPOSES.search(before)))
 
 
 def _is_false(claim: Node, task: Task, supposing: bool) -> bool:

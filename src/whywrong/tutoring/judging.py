@@ -108,7 +108,9 @@ def _in_a_calculation(
             return Heard.STANDING_STILL, progress
         if check(read_task(progress.question), working).ruling.right_value:
             return Heard.MENDED if progress.error else Heard.STEP, replace(_mended(progress), kept=(*kept, *lines))
-    if not lines[1:] and _is_a_side_step(progress, trees):
+    # True arithmetic that carries out a misconception is no aside, when it is all that the student offers.
+    is_the_error = _is_among(message, progress.tried) or (marking.misconception and not progress.given)
+    if not lines[1:] and not is_the_error and _is_a_side_step(progress, trees):
         return Heard.FACT, progress
     if not marking.first_wrong_step and marking.verdict is not Verdict.INCORRECT:
         return Heard.UNREADABLE, progress

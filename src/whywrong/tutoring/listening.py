@@ -43,9 +43,11 @@ def is_attempt(message: str, task: Task) -> bool:
         text, pieces = maths_in(message)
     except (MathsError, OutOfWork):
         return True
+    words = {*_WORD.findall(_plain(text))} - _FILLERS
+    if len(words) > 1:  # The reader takes "pls" for a product.
+        pieces = tuple(piece for piece in pieces if not text[piece.start : piece.end].isalpha())
     if any(piece.tree.args and piece.tree.op not in _FOUND_IN_CHATTER for piece in pieces):
         return True
-    words = {*_WORD.findall(_plain(text))} - _FILLERS
     if not pieces or (words and all(piece.tree.op == "sym" for piece in pieces)):
         return False
     strange = {word for word in words if not {word, f"{word}s", word.removesuffix("s")} & task.words}
