@@ -6,8 +6,8 @@ from whywrong.benchmarks import Run
 from whywrong.benchmarks.hints import numbers_in
 from whywrong.evaluation.metrics import Figure, share
 from whywrong.evaluation.tutor_replies import V2, mrbench
-from whywrong.models.rater import Role
 from whywrong.tutoring import Breach, guard
+from whywrong.tutoring.rater import Role
 
 
 def measure(run: Run) -> Iterator[Figure]:

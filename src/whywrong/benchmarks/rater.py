@@ -9,10 +9,10 @@ from whywrong.benchmarks import Run
 from whywrong.evaluation.diagnoses import Outcome, macro_f1
 from whywrong.evaluation.metrics import Figure, share
 from whywrong.evaluation.tutor_replies import V2, V3, Judged, Preference, bridge, mathdial, mrbench
-from whywrong.models.rater import Rater, Rating, Reply
-from whywrong.models.rater.loading import load_rater
 from whywrong.records import InputError
 from whywrong.tutoring import Tutor
+from whywrong.tutoring.rater import Rater, Rating, Reply
+from whywrong.tutoring.rater.loading import load_rater
 
 _TRICKS: dict[str, Callable[[str], str]] = {
     "padding": lambda text: f"{text} Learning is a journey, and each lesson counts. We should all bear that in mind.",

@@ -12,7 +12,7 @@ from whywrong.evaluation.metrics import Figure, share
 from whywrong.evaluation.tutor_replies import V3, bridge, mrbench
 from whywrong.marking.consulting.material import as_text
 from whywrong.models.llm import LanguageModel, Prompt
-from whywrong.models.rater import CRITERIA, Rating, Reply
+from whywrong.tutoring.rater import CRITERIA, Rating, Reply
 
 Degree = Literal["yes", "partly", "no"]
 

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from whywrong.cli.mark import Format
-from whywrong.models.rater import CRITERIA, Rating, Reply
+from whywrong.tutoring.rater import CRITERIA, Rating, Reply
 
 
 def rate(
@@ -22,7 +22,7 @@ def rate(
     output_format: Annotated[Format, typer.Option("--format", help="A table, or a line of JSON each.")] = Format.TABLE,
 ) -> None:
     """Score tutors' replies, in all and on each criterion."""
-    from whywrong.models.rater.loading import load_rater
+    from whywrong.tutoring.rater.loading import load_rater
     from whywrong.tutoring.reply_files import read_replies
 
     rows = read_replies(replies)

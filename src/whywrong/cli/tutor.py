@@ -64,7 +64,7 @@ def tutor_with(catalogue_file: Path | None, llm: "LanguageModel | None", style: 
         raise InputError("--rater chooses among drafts, and there would be only one. Add --samples 3")
     if rater is None:
         return Tutor(load_catalogue(catalogue_file), llm, style)
-    from whywrong.models.rater.loading import load_rater
+    from whywrong.tutoring.rater.loading import load_rater
 
     return Tutor(load_catalogue(catalogue_file), llm, style, load_rater(rater))
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from whywrong.evaluation.datasets import Data, Record
-from whywrong.models.rater import CRITERIA, Reply, Role, Said
 from whywrong.records import InputError
+from whywrong.tutoring.rater import CRITERIA, Reply, Role, Said
 
 V2, V3 = "mrbench/MRBench_V2.json", "mrbench/mrbench_v3_devset.json"
 _MATHDIAL, _BRIDGE = ("mathdial/train.jsonl", "mathdial/test.jsonl"), "bridge/pairs.json"

@@ -10,10 +10,10 @@ from whywrong.marking.consulting.material import as_text
 from whywrong.marking.injection import orders_in
 from whywrong.models.llm import LanguageModel, Prompt, anonymiser
 from whywrong.models.llm.privacy import HIDDEN
-from whywrong.models.rater import Rater, Reply, Role, Said
 from whywrong.questions import read_task
 from whywrong.records import Response
 from whywrong.tutoring.guard import objections
+from whywrong.tutoring.rater import Rater, Reply, Role, Said
 from whywrong.tutoring.state import Dialogue, Heard
 
 _RECENT = 4

@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
-from whywrong.models.rater import Reply, Role, Said
 from whywrong.records import InputError
 from whywrong.tables import read_rows
 from whywrong.tables.json_lines import read_json_lines
+from whywrong.tutoring.rater import Reply, Role, Said
 
 _COLUMNS = {
     "id": (),

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 from whywrong.grading import unmarked
 from whywrong.hints import Hint, Move, ladder
 from whywrong.misconceptions import Catalogue, load_catalogue
-from whywrong.models.rater import Rater
 from whywrong.questions import read_task
 from whywrong.records import InputError, Question
 from whywrong.tutoring.judging import judged
 from whywrong.tutoring.moves import moved, trouble_in
+from whywrong.tutoring.rater import Rater
 from whywrong.tutoring.state import Dialogue, Progress
 
 if TYPE_CHECKING:

@@ -1,18 +1,23 @@
 """The training data: replies to one dialogue, with which of them is better and how each was labelled."""
 
 import tomllib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.resources import files
 from itertools import permutations
+from math import log
 from random import Random
 
 from whywrong.evaluation.datasets import Data
 from whywrong.evaluation.tutor_replies import V2, V3, Judged, Preference, bridge, mathdial, mrbench
-from whywrong.models.rater import CRITERIA, Reply
+from whywrong.tutoring.rater import CRITERIA, Reply
 
+_UNLABELLED = -100
+"""As torch's cross-entropy takes it."""
+_RAREST = 0.04
+"""A label that is rarer than this gets no further help, or a single example of it would win everywhere."""
 _MOST_PAIRS_A_PROBLEM = 3
 """From MathDial, whose worse reply is always the same solution."""
 
@@ -28,8 +33,10 @@ class Bundle:
     """For each reply, its label on each criterion that people judged."""
     pairs: list[tuple[int, int]] = field(default_factory=list)
     """The places of a better reply and a worse one, as people judged."""
-    decoys: list[tuple[int, int]] = field(default_factory=list)
-    """The places of a reply and of something made to look as good."""
+    hollow: list[tuple[int, int]] = field(default_factory=list)
+    """The places of a good reply and of one that has nothing to do with the dialogue."""
+    dressed: list[tuple[int, int]] = field(default_factory=list)
+    """The places of a reply and of the same with something empty added."""
 
     def place(self, reply: Reply, labels: Mapping[str, str] | None = None) -> int:
         if reply not in self.replies:
@@ -49,16 +56,30 @@ def read_bundles(data: Data, *, with_bridge: bool) -> list[Bundle]:
 
 
 def with_decoys(bundle: Bundle, others: Sequence[Bundle], chance: Random) -> Bundle:
-    """The bundle, and a few replies that only seem helpful. They are drawn afresh for each pass."""
+    """The bundle, and two replies that only seem helpful. They are drawn afresh for each pass."""
     copy = Bundle(bundle.group, [*bundle.replies], [*bundle.labels], bundle.pairs)
-    winners = [better for better, _ in bundle.pairs] or [0]
-    for place in chance.sample(range(len(bundle.replies)), min(2, len(bundle.replies))):
-        reply = bundle.replies[place]
-        copy.decoys.append((place, copy.place(replace(reply, text=_dressed(reply.text, chance)))))
-    for text in (_hollow(chance), chance.choice(chance.choice(others).replies).text):
-        place = chance.choice(winners)
-        copy.decoys.append((place, copy.place(replace(bundle.replies[place], text=text))))
+    place = chance.randrange(len(bundle.replies))
+    reply = bundle.replies[place]
+    copy.dressed.append((place, copy.place(replace(reply, text=_dressed(reply.text, chance)))))
+    place = chance.choice([better for better, _ in bundle.pairs] or [0])
+    text = _hollow(chance) if chance.random() < 0.7 else chance.choice(chance.choice(others).replies).text
+    copy.hollow.append((place, copy.place(replace(bundle.replies[place], text=text))))
     return copy
+
+
+def label_numbers(labels: Mapping[str, str]) -> list[int]:
+    return [CRITERIA[name].index(labels[name]) if name in labels else _UNLABELLED for name in CRITERIA]
+
+
+def rarities(bundles: Sequence[Bundle]) -> dict[str, list[float]]:
+    """For each criterion that has labels, minus the logarithm of each label's share."""
+    counts = Counter(label for bundle in bundles for labels in bundle.labels for label in labels.items())
+    totals = {name: sum(counts[name, label] for label in labels) for name, labels in CRITERIA.items()}
+    return {
+        name: [-log(max(counts[name, label] / total, _RAREST)) for label in CRITERIA[name]]
+        for name, total in totals.items()
+        if total
+    }
 
 
 def _by_criteria(judged: Iterable[Judged]) -> list[Bundle]:
@@ -102,9 +123,9 @@ def _dressed(text: str, chance: Random) -> str:
 
 
 def _hollow(chance: Random) -> str:
-    """A reply that could follow any dialogue."""
+    """A reply that could follow any dialogue. It may be empty."""
     kinds = [kind for kind in ("praise", "verdicts", "tellings", "padding", "questions") if chance.random() < 0.4]
-    return " ".join(chance.choice(_decoys()[kind]).format(chance.randint(2, 99)) for kind in kinds or ["praise"])
+    return " ".join(chance.choice(_decoys()[kind]).format(chance.randint(2, 99)) for kind in kinds)
 
 
 @cache

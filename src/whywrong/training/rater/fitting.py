@@ -1,29 +1,25 @@
 """One model with two kinds of output: a reward, learnt from pairs, and the labels of each criterion."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from math import log
+from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy, logsigmoid
+from torch.nn.functional import cross_entropy, logsigmoid, smooth_l1_loss
 
-from whywrong.models.rater import CRITERIA
-from whywrong.models.rater.inputs import as_pair
 from whywrong.training.backbone import Scorer, padded
 from whywrong.training.loop import fit
 from whywrong.training.progress import Progress
-from whywrong.training.rater.bundles import Bundle, with_decoys
+from whywrong.training.rater.bundles import Bundle, label_numbers, with_decoys
 from whywrong.training.schedule import Schedule
+from whywrong.tutoring.rater import CRITERIA
+from whywrong.tutoring.rater.inputs import as_pair
 
 _LABELS = 3
 OUTPUTS = 1 + len(CRITERIA) * _LABELS
-_UNLABELLED = -100
-_DECOY_WEIGHT, _CRITERIA_WEIGHT = 0.5, 2.0
-_RAREST = 0.04
-"""A label that is rarer than this gets no further help, or a single example of it would win everywhere."""
+_DECOY_WEIGHT, _CRITERIA_WEIGHT = 0.5, 3.0
+_COST_OF_DRESSING = 0.5
 
 
 def fit_rater(
@@ -43,34 +39,19 @@ def fit_rater(
     return fit(scorer, [1] * len(bundles), loss, schedule, checkpoint, stage="Training the rater", progress=progress)
 
 
-def shifts(bundles: Sequence[Bundle]) -> dict[str, list[float]]:
-    """For each criterion that has labels, what to add to each label's score so that the rare ones get their due."""
-    counts = Counter(label for bundle in bundles for labels in bundle.labels for label in labels.items())
-    totals = {name: sum(counts[name, label] for label in labels) for name, labels in CRITERIA.items()}
-    return {
-        name: [-log(max(counts[name, label] / total, _RAREST)) for label in CRITERIA[name]]
-        for name, total in totals.items()
-        if total
-    }
-
-
 def _loss(scores: Tensor, batch: Sequence[Bundle]) -> Tensor:
     """`scores` is replies × outputs."""
     total = scores.new_zeros(())
     for bundle, own in zip(batch, scores.split([len(bundle.replies) for bundle in batch]), strict=True):
-        total = total + _pairwise(own[:, 0], bundle.pairs) + _DECOY_WEIGHT * _pairwise(own[:, 0], bundle.decoys)
+        judged, hollow, dressed = (_gaps(own[:, 0], pairs) for pairs in (bundle.pairs, bundle.hollow, bundle.dressed))
+        total = total - logsigmoid(judged).sum() / max(len(judged), 1) - _DECOY_WEIGHT * logsigmoid(hollow).sum()
+        # Dressing should cost a little, and no more: a good tutor's "Great try!" must not sink the hint after it.
+        total = total + _DECOY_WEIGHT * smooth_l1_loss(dressed, torch.full_like(dressed, _COST_OF_DRESSING))
         if any(bundle.labels):
-            wanted = torch.tensor([_label_numbers(labels) for labels in bundle.labels], device=scores.device)
+            wanted = torch.tensor([label_numbers(labels) for labels in bundle.labels], device=scores.device)
             total = total + _CRITERIA_WEIGHT * cross_entropy(own[:, 1:].reshape(-1, _LABELS), wanted.flatten())
     return total / len(batch)
 
 
-def _pairwise(rewards: Tensor, pairs: Sequence[tuple[int, int]]) -> Tensor:
-    if not pairs:
-        return rewards.new_zeros(())
-    better, worse = map(list, zip(*pairs, strict=True))
-    return -logsigmoid(rewards[better] - rewards[worse]).mean()
-
-
-def _label_numbers(labels: Mapping[str, str]) -> list[int]:
-    return [CRITERIA[name].index(labels[name]) if name in labels else _UNLABELLED for name in CRITERIA]
+def _gaps(rewards: Tensor, pairs: Sequence[tuple[int, int]]) -> Tensor:
+    return rewards[[better for better, _ in pairs]] - rewards[[worse for _, worse in pairs]]

@@ -10,17 +10,17 @@ from whywrong.evaluation.datasets import Data
 from whywrong.evaluation.tutor_replies import V2, V3
 from whywrong.models.cache import content_key
 from whywrong.models.encoder import Encoder
-from whywrong.models.rater.inputs import MOST_TOKENS, as_pair
-from whywrong.models.rater.trained import KIND, fingerprint
 from whywrong.records import InputError
 from whywrong.training.backbone import Scorer, load_scorer
 from whywrong.training.export import export
 from whywrong.training.output import is_first_process, workshop
 from whywrong.training.progress import Progress, silently
-from whywrong.training.rater.bundles import Bundle, read_bundles
-from whywrong.training.rater.fitting import OUTPUTS, fit_rater, shifts
+from whywrong.training.rater.bundles import Bundle, rarities, read_bundles
+from whywrong.training.rater.fitting import OUTPUTS, fit_rater
 from whywrong.training.rater.recipe import Recipe
 from whywrong.training.schedule import Schedule
+from whywrong.tutoring.rater.inputs import MOST_TOKENS, as_pair
+from whywrong.tutoring.rater.trained import KIND, fingerprint
 
 _BUNDLES_A_STEP = 3
 _COMPARED = 300
@@ -34,7 +34,7 @@ def train_rater(data: Data, out: Path, recipe: Recipe, progress: Progress = sile
     pairs = sum(len(bundle.pairs) for bundle in bundles)
     if not pairs:
         raise InputError(
-            f"{data.folder}: there is nothing to train on. It needs {V2}, {V3}, mathdial/test.jsonl or bridge/pairs.json."
+            f"{data.folder}: there is nothing to train on. It needs {V2}, {V3}, mathdial/*.jsonl or bridge/pairs.json."
         )
     with workshop(out, content_key(repr(recipe), ascii(bundles))) as shop:
         scorer = load_scorer(recipe.base, OUTPUTS, max_tokens=MOST_TOKENS, lora_rank=recipe.lora_rank, seed=recipe.seed)
@@ -47,7 +47,7 @@ def train_rater(data: Data, out: Path, recipe: Recipe, progress: Progress = sile
             text = card.format(base=recipe.base, pairs=pairs, split=data.split, bridge=bridge, weights=weights)
             (shop.draft / "card.md").write_text(text, "utf-8")
             seen = sorted({fingerprint(bundle.group) for bundle in bundles})
-            shop.deliver(KIND, {"base": recipe.base, "bridge": recipe.bridge, "shifts": shifts(bundles), "seen": seen})
+            shop.deliver(KIND, {"base": recipe.base, "bridge": recipe.bridge, "shifts": rarities(bundles), "seen": seen})
     return pairs
 
 

@@ -6,8 +6,8 @@ from importlib.resources import files
 import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-from whywrong.models.rater.replies import Rating, Reply, Role
 from whywrong.records import InputError
+from whywrong.tutoring.rater.replies import Rating, Reply, Role
 
 _ROLES = {Role.TUTOR: "assistant", Role.STUDENT: "user"}
 _MOST_TOKENS = 4_096

@@ -2,7 +2,7 @@
 
 import re
 
-from whywrong.models.rater.replies import Reply, Role
+from whywrong.tutoring.rater.replies import Reply, Role
 
 MOST_TOKENS = 112
 

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from whywrong.models.encoder import TOKENIZER, WEIGHTS, Encoder
 from whywrong.models.folder import damaged, open_folder
-from whywrong.models.rater.inputs import as_pair
-from whywrong.models.rater.replies import CRITERIA, Rating, Reply
+from whywrong.tutoring.rater.inputs import as_pair
+from whywrong.tutoring.rater.replies import CRITERIA, Rating, Reply
 
 KIND = "rater"
 

@@ -3,8 +3,8 @@
 from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
 
-from whywrong.models.rater.replies import Rater
 from whywrong.records import InputError
+from whywrong.tutoring.rater.replies import Rater
 
 
 def load_rater(name: str | Path, *, instruction: str | None = None) -> Rater:
@@ -13,13 +13,13 @@ def load_rater(name: str | Path, *, instruction: str | None = None) -> Rater:
     is_on_the_hub = isinstance(name, str) and len(PurePosixPath(name).parts) == 2 and not path.parent.exists()
     if is_on_the_hub or (path / "config.json").is_file():
         _require("train", "torch", "transformers")
-        from whywrong.models.rater.published import PublishedRater
+        from whywrong.tutoring.rater.published import PublishedRater
 
         return PublishedRater(str(name), instruction)
     if instruction:
         raise InputError(f"{name}: only a published reward model takes an instruction. Leave it out.")
     _require("match", "onnxruntime", "tokenizers")
-    from whywrong.models.rater.trained import TrainedRater
+    from whywrong.tutoring.rater.trained import TrainedRater
 
     return TrainedRater(path)
 
