@@ -1,14 +1,23 @@
-"""A server on loopback that speaks three providers' protocols, and misbehaves as it is told to."""
+"""Servers on loopback: a real one, and one that speaks three providers' protocols and misbehaves as it is told to."""
 
 import json
+import os
+import socket
+import subprocess
+import sys
 import threading
 import time
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from whywrong.models.llm import LanguageModel, Settings, sending
+
+STARTS_WITHIN = 300
+"""Seconds for a real server, which include downloading its model the first time."""
 
 
 @dataclass
@@ -148,3 +157,35 @@ def open_llm(llm_server):
     yield opened
     for model in models:
         model.close()
+
+
+@contextmanager
+def _serving(tmp_path_factory, model, dtype="float32"):
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    log = tmp_path_factory.mktemp("server") / "log.txt"
+    command = [sys.executable, "-m", "transformers.cli.transformers", "serve", model]
+    options = ["--host", "127.0.0.1", "--port", str(port), "--device", "cpu", "--dtype", dtype]
+    quiet = {"HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_UPDATE_CHECK": "1", "HF_HUB_DISABLE_IMPLICIT_TOKEN": "1"}
+    with log.open("w") as output:
+        server = subprocess.Popen([*command, *options], env=os.environ | quiet, stdout=output, stderr=output)
+    try:
+        deadline = time.monotonic() + STARTS_WITHIN
+        while not _is_listening(port):
+            assert server.poll() is None and time.monotonic() < deadline, log.read_text(errors="replace")[-2_000:]
+            time.sleep(0.5)
+        yield f"http://127.0.0.1:{port}/v1"
+    finally:
+        server.kill()
+        server.wait()
+
+
+def _is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@pytest.fixture(scope="session")
+def serve(tmp_path_factory):
+    """`with serve(model) as url` runs a Hugging Face model behind the OpenAI protocol."""
+    return partial(_serving, tmp_path_factory)

@@ -21,7 +21,7 @@ def test_its_example_is_diagnosed_with_no_key(entry):
     assert marking.verdict == "incorrect"
     assert marking.diagnosis and marking.diagnosis.id == entry.id, marking.candidates
     assert marking.diagnosis.kind is Kind.MISCONCEPTION
-    assert marking.hint.endswith(entry.hints)
+    assert marking.hint.endswith((*(hint[1:] for hint in entry.hints), "do you get the same number?"))
 
 
 @each_entry

@@ -31,7 +31,7 @@ def test_a_kind_is_named_in_its_example(entry):
     question, working, solution = entry.example
     marking = mark(question, working, solution=solution)
     assert diagnosis_of(marking) == entry.id, marking.candidates
-    assert marking.hint.endswith(entry.hints)
+    assert marking.hint.endswith(tuple(hint[1:] for hint in entry.hints))
     assert len(set(entry.hints)) == 3 and entry.reteach
     assert not re.search(r"\d", "".join(entry.hints))
 

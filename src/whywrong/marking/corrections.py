@@ -5,9 +5,8 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 
 from whywrong.grading import Decision, Judge, Rubric, graded, rescored, unmarked
-from whywrong.marking.hints import hint_for
+from whywrong.hints import hint_after
 from whywrong.misconceptions import Catalogue
-from whywrong.questions import read_task
 from whywrong.records import (
     Correction,
     Diagnosis,
@@ -21,7 +20,6 @@ from whywrong.records import (
     Verdict,
     kind_of,
 )
-from whywrong.steps import Checked, Fault, Ruling
 
 KINDS = {Kind.SOUND: "Sound work", Kind.SLIP: "A slip", Kind.UNCLEAR: "No clear cause"}
 """The name of each label that is not a misconception."""
@@ -46,7 +44,7 @@ def corrected(
     if correction.hint is not None:
         marking = replace(marking, hint=correction.hint or None)
     elif _judgement(marking) != _judgement(ours):
-        marking = replace(marking, hint=_hint(response, marking, catalogue))
+        marking = replace(marking, hint=hint_after(unmarked(response.question), marking, catalogue))
     doubts: list[str] = []
     if rubric:
         if _judgement(marking) != _judgement(ours):
@@ -123,14 +121,6 @@ def _with_label(marking: Marking, correction: Correction, catalogue: Catalogue) 
         diagnosis = Diagnosis(label, name, kind, 1.0, Source.TEACHER, _SAID)
     others = (found for found in marking.candidates if found.id != diagnosis.id)
     return replace(marking, diagnosis=diagnosis, candidates=(diagnosis, *others))
-
-
-def _hint(response: Response, marking: Marking, catalogue: Catalogue) -> str | None:
-    line = marking.first_wrong_step
-    if not line and marking.verdict is not Verdict.INCORRECT:
-        return None
-    checked = Checked(Ruling(marking.verdict), marking.steps, (Fault(line - 1, None, None),) if line else ())
-    return hint_for(checked, marking.diagnosis, catalogue, read_task(unmarked(response.question)).answer)
 
 
 def _as_before(marking: Marking) -> Judge:

@@ -4,9 +4,9 @@ import logging
 from dataclasses import replace
 
 from whywrong.grading import unmarked
+from whywrong.hints import Trouble, hint_for
 from whywrong.marking.diagnosing import ASSERT_AT, explanations, ranked, sound
 from whywrong.marking.doubtful_keys import our_doubt
-from whywrong.marking.hints import hint_for
 from whywrong.marking.lost_powers import with_lost_powers
 from whywrong.maths.writing import to_text
 from whywrong.misconceptions import Catalogue, Explanation
@@ -36,7 +36,8 @@ def first_look(response: Response, catalogue: Catalogue) -> tuple[Response, Mark
 def _marking(response: Response, catalogue: Catalogue) -> Marking:
     task, checked, listed = _examined(response, catalogue)
     verdict = checked.ruling.verdict
-    parting = find_parting(unmarked(response.question), checked)
+    question = unmarked(response.question)
+    parting = find_parting(question, checked)
     located = parting is not None and parting.step is not None
     if parting:
         checked, listed = parting.applied_to(checked), [*parting.explanations, *listed]
@@ -59,7 +60,7 @@ def _marking(response: Response, catalogue: Catalogue) -> Marking:
         first_wrong_step=checked.faults[0].step + 1 if checked.faults else None,
         candidates=tuple(candidates),
         diagnosis=diagnosis,
-        hint=hint_for(checked, diagnosis, catalogue, task.answer) if is_wrong else None,
+        hint=hint_for(Trouble(question, checked, diagnosis, catalogue)) if is_wrong else None,
         needs_review=undecided or (is_wrong and verdict is Verdict.CORRECT),
         key=task.key or (to_text(task.answer) if task.answer else None),
         answer=to_text(checked.answer) if checked.answer else None,
@@ -69,8 +70,8 @@ def _marking(response: Response, catalogue: Catalogue) -> Marking:
 
 def hint_again(response: Response, diagnosis: Diagnosis | None, catalogue: Catalogue) -> str:
     """The hint for a response whose diagnosis a later stage has changed."""
-    task, checked, _ = _examined(response, catalogue)
-    return hint_for(checked, diagnosis, catalogue, task.answer)
+    _, checked, _ = _examined(response, catalogue)
+    return hint_for(Trouble(unmarked(response.question), checked, diagnosis, catalogue))
 
 
 def _examined(response: Response, catalogue: Catalogue) -> tuple[Task, Checked, list[Explanation]]:

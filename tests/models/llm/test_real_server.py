@@ -1,10 +1,5 @@
 """The model layer and the pipeline against a real model on a real server, which is started here, on loopback."""
 
-import os
-import socket
-import subprocess
-import sys
-import time
 from dataclasses import dataclass
 
 import pytest
@@ -13,8 +8,6 @@ from whywrong import Question, Response, Source, mark_responses
 from whywrong.models.llm import Cause, LanguageModel, Price, Prompt, Settings
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-STARTS_WITHIN = 300
-"""Seconds, which include downloading 270 MB the first time."""
 
 
 @dataclass(frozen=True)
@@ -23,29 +16,9 @@ class Sum:
 
 
 @pytest.fixture(scope="module")
-def url(tmp_path_factory):
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        port = spare.getsockname()[1]
-    log = tmp_path_factory.mktemp("server") / "log.txt"
-    command = [sys.executable, "-m", "transformers.cli.transformers", "serve", MODEL]
-    options = ["--host", "127.0.0.1", "--port", str(port), "--device", "cpu", "--dtype", "float32"]
-    quiet = {"HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_UPDATE_CHECK": "1", "HF_HUB_DISABLE_IMPLICIT_TOKEN": "1"}
-    with log.open("w") as output:
-        server = subprocess.Popen([*command, *options], env=os.environ | quiet, stdout=output, stderr=output)
-    try:
-        deadline = time.monotonic() + STARTS_WITHIN
-        while not _is_listening(port):
-            assert server.poll() is None and time.monotonic() < deadline, log.read_text(errors="replace")[-2_000:]
-            time.sleep(0.5)
-        yield f"http://127.0.0.1:{port}/v1"
-    finally:
-        server.kill()
-        server.wait()
-
-
-def _is_listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
+def url(serve):
+    with serve(MODEL) as address:
+        yield address
 
 
 @pytest.fixture(autouse=True)

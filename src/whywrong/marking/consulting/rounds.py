@@ -9,20 +9,18 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
-from whywrong.grading import Item, Referral, Rubric, Rubrics, graded, rubric_for
+from whywrong.grading import Item, Referral, Rubric, Rubrics, graded, rubric_for, unmarked
+from whywrong.hints import hint_after
 from whywrong.marking.consulting.choosing import start_choosing
 from whywrong.marking.consulting.examining import start_examining
 from whywrong.marking.consulting.examples import Examples
 from whywrong.marking.consulting.items import Decisions, start_judging
 from whywrong.marking.consulting.labelling import Labeller
 from whywrong.marking.consulting.solving import Solver
-from whywrong.marking.hints import hint_for
 from whywrong.marking.injection import orders_in
 from whywrong.misconceptions import Catalogue
 from whywrong.models.llm import LanguageModel
-from whywrong.questions import read_task
 from whywrong.records import Kind, Marking, Response, Status, Step, Verdict
-from whywrong.steps import Checked, Fault, Ruling
 from whywrong.steps.lines import split_lines
 
 Result = TypeVar("Result")
@@ -103,10 +101,8 @@ def _with_hint(row: _Row, marking: Marking, catalogue: Catalogue) -> Marking:
     unchanged = step == row.marking.first_wrong_step and (found == row.marking.diagnosis or has_no_hints)
     if unchanged or not (step or marking.verdict is Verdict.INCORRECT):
         return marking
-    faults = (Fault(step - 1, None, None),) if step else ()
-    key = read_task(replace(row.response.question, key=marking.key or "")).answer
-    checked = Checked(Ruling(marking.verdict), marking.steps, faults)
-    return replace(marking, hint=hint_for(checked, marking.diagnosis, catalogue, key))
+    question = unmarked(replace(row.response.question, key=marking.key or ""))
+    return replace(marking, hint=hint_after(question, marking, catalogue))
 
 
 def _start_grading(model: LanguageModel, row: _Row, rubrics: Rubrics | None) -> Callable[[], Marking]:
