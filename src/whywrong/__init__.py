@@ -1,5 +1,6 @@
 """Says where each student's maths first went wrong, and why."""
 
+from whywrong.classifier import load_model
 from whywrong.grading import read_rubrics
 from whywrong.marking import mark, mark_responses
 from whywrong.marking.follow_ups import FollowUp, follow_up
@@ -23,12 +24,14 @@ from whywrong.records import (
     Verdict,
 )
 from whywrong.scans import ScanSettings
+from whywrong.tutoring import Dialogue, Tutor, guard, ladder_for
 
 __all__ = [
     "Catalogue",
     "Comparison",
     "Correction",
     "Diagnosis",
+    "Dialogue",
     "Equality",
     "FollowUp",
     "Form",
@@ -47,10 +50,14 @@ __all__ = [
     "Source",
     "Status",
     "Step",
+    "Tutor",
     "Verdict",
     "compare",
     "follow_up",
+    "guard",
+    "ladder_for",
     "load_catalogue",
+    "load_model",
     "mark",
     "mark_responses",
     "read_rubrics",

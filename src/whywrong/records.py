@@ -5,6 +5,9 @@ from enum import StrEnum
 
 from whywrong.transcripts import Transcript
 
+LIKELY = 0.5
+"""A trained model asserts nothing unless it is more likely than not."""
+
 
 class InputError(Exception):
     """A file or option that cannot be used. The message is one line: the file, the cause and the remedy."""

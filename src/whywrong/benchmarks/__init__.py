@@ -3,11 +3,14 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from whywrong.evaluation.datasets import Data
 from whywrong.evaluation.metrics import Figure
 from whywrong.scans import ScanSettings
+from whywrong.training import QUICK, Recipe
+from whywrong.training.progress import Progress, silently
 
 if TYPE_CHECKING:
     from whywrong.models.llm import LanguageModel
@@ -17,8 +20,20 @@ BENCHMARKS = {
     "steps": ("workings", "prose", "word_problems"),
     "classes": ("classes",),
     "misconceptions": ("distractors", "taxonomy", "explanations"),
+    "classifier": (
+        "map_classifier",
+        "map_few",
+        "map_new_questions",
+        "eedi_classifier",
+        "mae",
+        "labelling",
+        "classifier_speed",
+    ),
+    "distillation": ("distillation",),
     "rubric": ("rubric", "realmath", "rubric_speed"),
     "handwriting": ("handwriting_speed", "handwriting", "handwriting_pages", "handwriting_workings"),
+    "tutoring": ("hints", "guard", "dialogues"),
+    "rater": ("rater", "rater_judge"),
     "speed": ("speed",),
 }
 
@@ -30,6 +45,17 @@ class Run:
     """Takes a description of each item that was got wrong."""
     llm: "LanguageModel | None" = None
     scans: ScanSettings = ScanSettings()
+    model: str | None = None
+    """A trained model's folder, or a published one's name."""
+    recipe: Recipe = QUICK
+    """For the parts that train a classifier."""
+    folder: Path = Path()
+    """Where they put it."""
+    progress: Progress = silently
+
+    @property
+    def seed(self) -> int:
+        return self.recipe.seed
 
 
 def measure(part: str, run: Run) -> Iterator[Figure]:

@@ -9,17 +9,30 @@ import typer
 from whywrong.cli.bench import bench
 from whywrong.cli.cache import cache
 from whywrong.cli.catalogue import catalogue
+from whywrong.cli.labels import check, choose
 from whywrong.cli.mark import mark
+from whywrong.cli.rate import rate
 from whywrong.cli.rubric import rubric
+from whywrong.cli.serve import serve
+from whywrong.cli.train_classifier import classifier
 from whywrong.cli.train_llm import train_llm
+from whywrong.cli.train_rater import rater
 from whywrong.cli.transcribe import transcribe
+from whywrong.cli.tutor import tutor
 from whywrong.records import InputError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _command in (mark, transcribe, catalogue, rubric, bench, cache):
+for _command in (mark, serve, transcribe, tutor, rate, catalogue, rubric, bench, cache):
     app.command()(_command)
 _train = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Train a model from labelled work.")
-_train.command("llm")(train_llm)
+for _name, _trainer in {
+    "classifier": classifier,
+    "check": check,
+    "next": choose,
+    "llm": train_llm,
+    "rater": rater,
+}.items():
+    _train.command(_name)(_trainer)
 app.add_typer(_train, name="train")
 
 

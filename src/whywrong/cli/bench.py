@@ -1,16 +1,19 @@
 """`whywrong bench`"""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from enum import StrEnum
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from whywrong.cli.figures import print_figures
 from whywrong.cli.llm_options import with_llm_options
+from whywrong.cli.progress import shown_progress
 from whywrong.cli.scan_options import NameArea, ReaderName, SendNames, scan_settings
-from whywrong.evaluation.metrics import Figure
+from whywrong.cli.train_classifier import recipe_named
 from whywrong.evaluation.splits import Split
 from whywrong.records import InputError
 
@@ -25,7 +28,7 @@ class Format(StrEnum):
 
 @with_llm_options
 def bench(
-    name: Annotated[str, typer.Argument(help="answers, steps, misconceptions, classes, rubric, handwriting or speed.")],
+    name: Annotated[str, typer.Argument(help="Such as answers, steps or speed. docs/benchmarks.md has them all.")],
     data: Annotated[
         Path, typer.Option(help="The folder that holds the data sets.", exists=True, file_okay=False)
     ] = Path(),
@@ -33,6 +36,10 @@ def bench(
     only: Annotated[str | None, typer.Option(help="Run one part of the benchmark.")] = None,
     misses: Annotated[bool, typer.Option("--misses", help="List the items got wrong, on standard error.")] = False,
     format: Annotated[Format, typer.Option(help="How to print the figures.")] = Format.TABLE,
+    model: Annotated[str | None, typer.Option(metavar="DIR", help="A trained model to measure.")] = None,
+    preset: Annotated[str, typer.Option(metavar="NAME", help="The recipe, where a classifier is trained.")] = "quick",
+    seed: Annotated[int, typer.Option(metavar="N", help="Its seed.")] = 0,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep what is trained here, and resume.")] = None,
     reader: ReaderName = None,
     name_area: NameArea = None,
     send_names: SendNames = False,
@@ -44,17 +51,21 @@ def bench(
 
     if name not in BENCHMARKS:
         raise InputError(f'There is no benchmark "{name}". Choose from {", ".join(BENCHMARKS)}.')
-    if llm and name not in ("rubric", "handwriting"):
-        raise InputError(f"bench {name} measures whywrong alone. Only bench rubric and bench handwriting take --llm.")
+    if llm and name not in ("rubric", "handwriting", "rater"):
+        raise InputError(f"bench {name} measures whywrong alone. Only rubric, handwriting and rater take --llm.")
     if only and only not in BENCHMARKS[name]:
         raise InputError(f'"{only}" is not a part of {name}. Choose from {", ".join(BENCHMARKS[name])}.')
-    run = Run(
-        Data(data, split),
-        lambda miss: typer.echo(" ".join(miss.split()), err=True) if misses else None,
-        llm,
-        scan_settings(reader, name_area, send_names),
-    )
-    figures = [figure for part in ((only,) if only else BENCHMARKS[name]) for figure in measure(part, run)]
+
+    def miss(text: str) -> None:
+        if misses:
+            typer.echo(" ".join(text.split()), err=True)
+
+    scans, recipe = scan_settings(reader, name_area, send_names), replace(recipe_named(preset), seed=seed)
+    if out:
+        out.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch, shown_progress() as progress:
+        run = Run(Data(data, split), miss, llm, scans, model, recipe, out or Path(scratch), progress)
+        figures = [figure for part in ((only,) if only else BENCHMARKS[name]) for figure in measure(part, run)]
     if llm and llm.settings.dry_run:
         return
     if llm and llm.stopped:
@@ -64,13 +75,4 @@ def bench(
     if format is Format.JSON:
         typer.echo(json.dumps({"benchmark": name, "split": split, "figures": list(map(asdict, figures))}, indent=2))
         return
-    width = max(len(figure.name) for figure in figures)
-    for figure in figures:
-        count = f"n = {figure.count:,}" if figure.count else ""
-        interval = "" if figure.low is None else f"{_shown(figure, figure.low)} to {_shown(figure, figure.high or 0)}"
-        unit = "" if figure.unit == "%" else figure.unit
-        typer.echo(f"{figure.name:<{width}}  {_shown(figure, figure.value):>7} {interval or unit:<17} {count}".rstrip())
-
-
-def _shown(figure: Figure, value: float) -> str:
-    return f"{value:.1%}" if figure.unit == "%" else f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+    print_figures(figures)

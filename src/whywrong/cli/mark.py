@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from whywrong.classifier import load_model
 from whywrong.cli.catalogue import CatalogueFile, EmbedderName
 from whywrong.cli.going_back import AssignmentName, GradebookFile, plan_going_back
 from whywrong.cli.llm_options import with_llm_options
@@ -55,6 +56,9 @@ def mark(
     rubric: Annotated[Path | None, typer.Option(metavar="FILE", help="A YAML rubric to grade by.")] = None,
     catalogue_file: CatalogueFile = None,
     embedder: EmbedderName = None,
+    model_folder: Annotated[
+        Path | None, typer.Option("--model", metavar="DIR", help="A model from whywrong train classifier.")
+    ] = None,
     top: Annotated[int, typer.Option(min=1, metavar="N", help="How many explanations to keep for a response.")] = 3,
     output_format: Annotated[
         Format, typer.Option("--format", help="A summary to read, or a line of JSON for each response.")
@@ -76,7 +80,8 @@ def mark(
     paths = [*(inputs or ()), *([_EXAMPLE] if example else ())]
     if not paths:
         raise InputError("there is nothing to mark. Name a file, or try: whywrong mark --example")
-    catalogue = load_catalogue(catalogue_file, embedder=embedder)
+    model = load_model(model_folder) if model_folder else None
+    catalogue = model.catalogue if model and not catalogue_file else load_catalogue(catalogue_file, embedder=embedder)
     rubrics = read_rubrics(rubric, catalogue) if rubric else None
     questions = read_key(key) if key else None
     scans = scan_settings(reader, name_area, send_names)
@@ -96,7 +101,7 @@ def mark(
         print(receipt, file=sys.stderr)
 
     responses = read_attached(responses, scans, llm)
-    marked = partial(mark_responses, top=top, catalogue=catalogue, rubrics=rubrics, scans=scans)
+    marked = partial(mark_responses, top=top, catalogue=catalogue, rubrics=rubrics, model=model, scans=scans)
     markings = list(marked(_with_progress(responses), llm=llm))
     if dry_run:
         return

@@ -45,6 +45,12 @@ def outcome(label: str, marking: Marking) -> Outcome:
     return Outcome(label, tuple(ranked), asserted, candidates[0].confidence if candidates else None)
 
 
+def by_lookup(label: str, counts: Iterable[Counter[str]]) -> Outcome:
+    """The trivial baseline: the commonest labels among like rows, from the most alike to the least."""
+    ranked = list(dict.fromkeys(id for its in counts for id, _ in its.most_common(3)))
+    return Outcome(label, ranked, ranked[0] if ranked else None)
+
+
 def diagnosis_figures(outcomes: Sequence[Outcome], prefix: str = "") -> list[Figure]:
     """The figures that belong together: any one of them alone can be had by a trivial strategy."""
     flawed = [one for one in outcomes if kind_of(one.label) is Kind.MISCONCEPTION]

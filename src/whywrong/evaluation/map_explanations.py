@@ -1,10 +1,13 @@
 """MAP: children's explanations of their answers to multiple-choice questions, sorted by trained annotators."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from random import Random
 
 from whywrong.evaluation.datasets import Data
-from whywrong.records import Question, Response
+from whywrong.evaluation.splits import Split
+from whywrong.records import Kind, Labelled, Question, Response
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +17,11 @@ class Explained:
     category: str
     """`True` or `False` for the answer, then `_Correct`, `_Misconception` or `_Neither` for the explanation."""
     misconception: str
+
+    @property
+    def labelled(self) -> Labelled:
+        kinds = {"Correct": Kind.SOUND.value, "Neither": Kind.UNCLEAR.value}
+        return Labelled(self.response, kinds.get(self.category.partition("_")[2], self.misconception))
 
 
 def explanations(data: Data) -> list[Explained]:
@@ -30,3 +38,18 @@ def explanations(data: Data) -> list[Explained]:
         response = Response(question, row["StudentExplanation"], row["MC_Answer"], row["row_id"])
         found.append(Explained(response, row["Category"], row["Misconception"]))
     return found
+
+
+def for_training(data: Data) -> tuple[list[Explained], list[Explained]]:
+    """The rows to learn from, and a sixth to measure on.
+
+    The held-out third is halved. On `dev` one half is measured, and designs are chosen by it. Otherwise that half is
+    learned from too, and the other is measured.
+    """
+    rows = explanations(replace(data, split=Split.ALL))
+    measured = 3 if data.split is Split.DEV else 0
+    return [row for at, row in enumerate(rows) if at % 6 not in (0, measured)], rows[measured::6]
+
+
+def sampled(rows: Sequence[Explained], size: int, seed: int = 0) -> list[Labelled]:
+    return [row.labelled for row in Random(seed).sample(rows, min(size, len(rows)))]

@@ -40,3 +40,17 @@ def mean(name: str, scores: Iterable[float], unit: str = "") -> list[Figure]:
         return []
     half = _Z * stdev(values) / sqrt(len(values)) if len(values) > 1 else 0.0
     return [Figure(name, fmean(values), unit, len(values), fmean(values) - half, fmean(values) + half)]
+
+
+def shown(figure: Figure, value: float | None = None) -> str:
+    """A figure's value, or an end of its interval, as people read it."""
+    value = figure.value if value is None else value
+    return (
+        f"{value:.1%}"
+        if figure.unit == "%"
+        else f"{value:,.0f}"
+        if abs(value) >= 100
+        else f"{value:.4g}"
+        if 0.8 < value < 1
+        else f"{value:.3g}"
+    )

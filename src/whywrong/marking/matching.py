@@ -1,64 +1,62 @@
 """Markings put in terms of the user's own taxonomy. Rows are taken in batches, which the embedder runs far faster."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
 from whywrong.marking.first_pass import hint_again
 from whywrong.misconceptions import Catalogue, Misconception
-from whywrong.misconceptions.taxonomy.clues import Clue, clues
+from whywrong.misconceptions.taxonomy.clues import clues_of, rules_read
 from whywrong.misconceptions.taxonomy.notation import notation, prose
 from whywrong.misconceptions.taxonomy.ranking import taxonomy_of
 from whywrong.records import Diagnosis, Kind, Marking, Response, Source, Verdict
 
-_RULES_READ = 3
 _BATCH = 512
 _SAME_AMONG = 3
 """How far down the ranking we look for an entry that is the rule in other words."""
-_UNPROVED = 0.5
+UNPROVED = 0.5
 """The most confidence that likeness of words alone can give."""
+BY_PRECEDENT = "Its words fit, or work like this was given this label on other questions."
 
-_Ranking = Sequence[tuple[Misconception, float]]
+Ranking = Sequence[tuple[Misconception, float]]
+_Rank = Callable[[Sequence[tuple[Response, Marking]], int], Iterator[Ranking]]
 
 
-def matched(marked: Iterable[tuple[Response, Marking]], catalogue: Catalogue, top: int) -> Iterator[Marking]:
+def matched(
+    marked: Iterable[tuple[Response, Marking]], catalogue: Catalogue, top: int, trained: _Rank | None = None
+) -> Iterator[Marking]:
     """Each marking in order, with the user's entries as the candidates of all work that may be wrong."""
-    taxonomy, rows = taxonomy_of(catalogue), iter(marked)
+
+    def untrained(rows: Sequence[tuple[Response, Marking]], count: int) -> Iterator[Ranking]:
+        return taxonomy_of(catalogue).ranked([clues_of(*row, catalogue) for row in rows], count)
+
+    rank, source, rows = trained or untrained, Source.MODEL if trained else Source.MATCH, iter(marked)
     while batch := list(islice(rows, _BATCH)):
-        wanted = [_clues(response, marking, catalogue) for response, marking in batch if _is_open(response, marking)]
-        rankings = taxonomy.ranked(wanted, max(top, _SAME_AMONG))
-        for response, marking in batch:
-            is_open = _is_open(response, marking)
-            yield _restated(response, marking, next(rankings), catalogue, top) if is_open else marking
+        rankings = rank([row for row in batch if is_open(*row)], max(top, _SAME_AMONG))
+        for row in batch:
+            yield _restated(*row, next(rankings), source, catalogue, top) if is_open(*row) else row[1]
 
 
-def _is_open(response: Response, marking: Marking) -> bool:
+def is_open(response: Response, marking: Marking) -> bool:
     """Whether there may be an error to explain."""
     settled = marking.verdict in (Verdict.CORRECT, Verdict.BLANK) or bool(response.doubt)
     return marking.first_wrong_step is not None or not settled
 
 
-def _rules(marking: Marking, catalogue: Catalogue) -> list[Diagnosis]:
-    named = [one for one in marking.candidates[:_RULES_READ] if one.kind is Kind.MISCONCEPTION]
-    return [one for one in named if one.id in catalogue]
-
-
-def _clues(response: Response, marking: Marking, catalogue: Catalogue) -> list[Clue]:
-    rules = [(catalogue[one.id], one.confidence) for one in _rules(marking, catalogue)]
-    answer = response.answer or marking.answer or ""
-    return clues(response.question, marking.key or "", answer, response.working, rules)
-
-
-def _restated(response: Response, marking: Marking, ranking: _Ranking, catalogue: Catalogue, top: int) -> Marking:
+def _restated(
+    response: Response, marking: Marking, ranking: Ranking, source: Source, catalogue: Catalogue, top: int
+) -> Marking:
     # What the user's own rules, wrong answers and sayings found stands as it is.
     theirs = [one for one in marking.candidates if catalogue.is_own(one.id)]
     diagnosis = marking.diagnosis if marking.diagnosis in theirs else _same(response, marking, ranking, catalogue)
     evidence = "Its words are near those of the question and the answer."
+    if source is Source.MODEL:
+        evidence = BY_PRECEDENT
     if marking.candidates:
         found = marking.candidates[0]
         evidence += f' Our own best explanation is "{found.name}". {found.evidence}'
     matches = [
-        Diagnosis(entry.id, entry.name, Kind.MISCONCEPTION, round(min(fit, _UNPROVED), 3), Source.MATCH, evidence)
+        Diagnosis(entry.id, entry.name, Kind.MISCONCEPTION, round(min(fit, UNPROVED), 3), source, evidence)
         for entry, fit in ranking
     ]
     by_confidence = sorted((*theirs, *matches), key=lambda one: -one.confidence)
@@ -70,10 +68,10 @@ def _restated(response: Response, marking: Marking, ranking: _Ranking, catalogue
     return replace(marking, candidates=tuple(candidates.values())[:top], diagnosis=diagnosis, hint=hint)
 
 
-def _same(response: Response, marking: Marking, ranking: _Ranking, catalogue: Catalogue) -> Diagnosis | None:
+def _same(response: Response, marking: Marking, ranking: Ranking, catalogue: Catalogue) -> Diagnosis | None:
     """The user's entry for the built-in rule that was asserted, if they have one."""
     rule = marking.diagnosis
-    if rule is None or rule.source is not Source.RULE or rule not in _rules(marking, catalogue):
+    if rule is None or rule.source is not Source.RULE or rule not in rules_read(marking, catalogue):
         return None
     setting = " ".join((response.question.topic, prose(response.question.text), *notation(response.question.text)))
     for entry, _ in ranking[:_SAME_AMONG]:

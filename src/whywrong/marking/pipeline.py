@@ -18,6 +18,7 @@ from whywrong.records import Correction, Marking, Question, Response
 from whywrong.scans import ScanSettings
 
 if TYPE_CHECKING:
+    from whywrong.classifier.model import Model
     from whywrong.models.llm import LanguageModel
 
 _ALLOCATIONS = 100_000
@@ -37,6 +38,7 @@ def mark(
     top: int = 3,
     catalogue: Catalogue | None = None,
     rubric: str | Path | Rubrics | None = None,
+    model: "Model | None" = None,
     llm: "LanguageModel | None" = None,
     scans: ScanSettings = ScanSettings(),
 ) -> Marking:
@@ -47,7 +49,13 @@ def mark(
     rubrics = read_rubrics(Path(rubric), catalogue) if isinstance(rubric, str | Path) else rubric
     return next(
         mark_responses(
-            [response], top=top, catalogue=catalogue, rubrics=rubrics and rubrics.only(), llm=llm, scans=scans
+            [response],
+            top=top,
+            catalogue=catalogue,
+            rubrics=rubrics and rubrics.only(),
+            model=model,
+            llm=llm,
+            scans=scans,
         )
     )
 
@@ -58,12 +66,13 @@ def mark_responses(
     top: int = 3,
     catalogue: Catalogue | None = None,
     rubrics: Rubrics | None = None,
+    model: "Model | None" = None,
     llm: "LanguageModel | None" = None,
     corrections: Mapping[str, Correction] | None = None,
     scans: ScanSettings = ScanSettings(),
 ) -> Iterator[Marking]:
     """One marking for each response, in order. Evidence is pooled in each class, so none comes until all are read."""
-    known = catalogue or load_catalogue()
+    known = catalogue if catalogue and catalogue.own else model.catalogue if model else catalogue or load_catalogue()
     given, first = [], []
     with _fewer_collections():
         for response in vouched(responses, scans, llm):
@@ -72,7 +81,13 @@ def mark_responses(
             first.append(marking)
     pooled = pool(given, first, lambda response, diagnosis: hint_again(response, diagnosis, known))
     markings: Iterable[Marking] = map(flagged, given, pooled)
-    if known.is_taxonomy:
+    if model:
+        from whywrong.marking.classifying import classified
+
+        markings = classified(
+            zip(given, first, markings, strict=True), model, known, max(top, _SHORTLIST) if llm else top
+        )
+    elif known.is_taxonomy:
         from whywrong.marking.matching import matched
 
         markings = matched(zip(given, markings, strict=True), known, max(top, _SHORTLIST))

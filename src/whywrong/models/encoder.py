@@ -15,9 +15,15 @@ from whywrong.records import InputError
 Text = str | tuple[str, str]
 """One text, or a pair that the model reads together."""
 
-WEIGHTS, TOKENIZER = "encoder.onnx", "encoder-tokenizer.json"
-"""The names that a trained encoder's files have in a model folder."""
 _SHARE = 16
+
+
+def files_of(name: str) -> tuple[str, str]:
+    """The names that a trained encoder's weights and tokenizer have in a model folder."""
+    return f"{name}.onnx", f"{name}-tokenizer.json"
+
+
+WEIGHTS, TOKENIZER = files_of("encoder")
 
 
 class Encoder:

@@ -6,10 +6,12 @@ from pathlib import Path
 from whywrong.records import InputError, Kind, Labelled, Response
 from whywrong.tables.columns import LABEL_COLUMNS, RESPONSE_COLUMNS
 from whywrong.tables.files import read_grids
+from whywrong.tables.grid import Grid
 from whywrong.tables.key import Key
 from whywrong.tables.long import is_line, long_layout
+from whywrong.tables.responses import read_responses
 from whywrong.tables.students import display_names, students_in
-from whywrong.tables.table import find_table, fold, missing_column
+from whywrong.tables.table import Table, find_table, fold, missing_column
 
 _COLUMNS = {**RESPONSE_COLUMNS, "label": ("label", "labels", "misconception id", "diagnosis", "misconception")}
 _KINDS = {
@@ -23,8 +25,7 @@ _AMBIGUOUS = frozenset({"", "na", "nan", "none", "null", "nomisconception"})
 def read_labelled(path: Path, key: Key | None = None) -> tuple[list[Labelled], list[Response]]:
     """The responses that have a label, and those whose label is empty."""
     grids = read_grids(path)
-    tables = [table for grid in grids if (table := find_table(grid, _COLUMNS, _is_header, (*LABEL_COLUMNS, "label")))]
-    if not tables:
+    if not (tables := _tables(grids)):
         remedy = "Training needs a row for each response, labelled with a misconception's id, sound, slip or unclear."
         raise missing_column(grids, "'label' beside 'working' or 'answer'", remedy)
     labelled, unlabelled = [], []
@@ -45,6 +46,15 @@ def read_labelled(path: Path, key: Key | None = None) -> tuple[list[Labelled], l
             elif response:
                 unlabelled.append(response)
     return labelled, unlabelled
+
+
+def read_unlabelled(path: Path, key: Key | None = None) -> list[Response]:
+    """The responses with no label, in a file that may have no such column."""
+    return read_labelled(path, key)[1] if _tables(read_grids(path)) else read_responses(path, key).responses
+
+
+def _tables(grids: Sequence[Grid]) -> list[Table]:
+    return [table for grid in grids if (table := find_table(grid, _COLUMNS, _is_header, (*LABEL_COLUMNS, "label")))]
 
 
 def _is_header(cells: Sequence[str], named: Collection[str]) -> bool:

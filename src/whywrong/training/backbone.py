@@ -1,6 +1,7 @@
 """Any Hugging Face encoder or causal model, with a head that gives each text a row of scores."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -71,8 +72,8 @@ def load_scorer(name: str, outputs: int, *, max_tokens: int = 128, lora_rank: in
     logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     torch.manual_seed(seed)
     on_cpu = device().type == "cpu"
-    try:
-        config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+    config = configuration(name)
+    with _loading(name):
         # On a CPU, dropout's masks take a quarter of the time, and the fused attention's backward pass a third.
         config.update({key: 0.0 for key, value in config.to_dict().items() if "drop" in key and type(value) is float})
         base = AutoModel.from_pretrained(
@@ -83,11 +84,6 @@ def load_scorer(name: str, outputs: int, *, max_tokens: int = 128, lora_rank: in
             trust_remote_code=False,
         )
         tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False).backend_tokenizer
-    except (OSError, ValueError, AttributeError) as error:
-        cause = str(error).strip().partition("\n")[0]
-        raise InputError(f"{name}: this can't be loaded as a Hugging Face model ({cause}). Check the name.") from None
-    if config.is_encoder_decoder:
-        raise InputError(f"{name}: this model has a decoder too. Name an encoder or a causal model.")
     tokenizer.no_padding()
     tokenizer.enable_truncation(max_tokens)
     tokenizer.encode_special_tokens = True
@@ -98,6 +94,24 @@ def load_scorer(name: str, outputs: int, *, max_tokens: int = 128, lora_rank: in
 
         base = get_peft_model(base, LoraConfig(r=lora_rank, lora_alpha=2 * lora_rank, target_modules="all-linear"))
     return Scorer(base, tokenizer, outputs)
+
+
+def configuration(name: str) -> Any:
+    """Quick, so it also serves to check a name."""
+    with _loading(name):
+        config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+    if config.is_encoder_decoder:
+        raise InputError(f"{name}: this model has a decoder too. Name an encoder or a causal model.")
+    return config
+
+
+@contextmanager
+def _loading(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, AttributeError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise InputError(f"{name}: this can't be loaded as a Hugging Face model ({cause}). Check the name.") from None
 
 
 def padded(rows: Sequence[Tokens]) -> tuple[Tensor, Tensor, Tensor]:

@@ -10,31 +10,32 @@ import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
-from whywrong.models.encoder import TOKENIZER, WEIGHTS, Encoder
+from whywrong.models.encoder import Encoder, files_of
 from whywrong.training.backbone import Scorer, padded
 
 _MOST_IN_ONE_FILE = 1_900_000_000
 """Bytes of weights. Protocol buffers stop at 2 GB."""
 
 
-def export(scorer: Scorer, draft: Path, holds: Callable[[Encoder], bool]) -> str:
+def export(scorer: Scorer, draft: Path, holds: Callable[[Encoder], bool], name: str = "encoder") -> str:
     """Write the encoder's files in a model folder's draft, and say which type its weights have.
 
     `holds` says whether the int8 encoder is as good as the scorer. The scorer is left on the CPU, in float32.
     """
-    scorer.tokenizer.save(str(draft / TOKENIZER))
+    weights, tokenizer = files_of(name)
+    scorer.tokenizer.save(str(draft / tokenizer))
     with TemporaryDirectory(dir=draft.parent) as scratch:
-        whole, small = Path(scratch, "whole", WEIGHTS), Path(scratch, "small", WEIGHTS)
+        whole, small = Path(scratch, "whole", weights), Path(scratch, "small", weights)
         whole.parent.mkdir()
         small.parent.mkdir()
         is_large = 4 * sum(parameter.numel() for parameter in scorer.parameters()) > _MOST_IN_ONE_FILE
         _trace(scorer, whole)
         _quantise(whole, small, is_large)
-        if is_small := holds(Encoder(small, draft / TOKENIZER)):
+        if is_small := holds(Encoder(small, draft / tokenizer)):
             for file in small.parent.iterdir():
                 file.replace(draft / file.name)
         else:
-            onnx.save(onnx.load(whole), draft / WEIGHTS, save_as_external_data=is_large, location=f"{WEIGHTS}.data")
+            onnx.save(onnx.load(whole), draft / weights, save_as_external_data=is_large, location=f"{weights}.data")
     return "int8" if is_small else "float32"
 
 

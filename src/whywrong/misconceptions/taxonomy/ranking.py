@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 DEFAULT_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
 NO_EMBEDDER = "none"
-_TEMPERATURE = 0.17
+TEMPERATURE = 0.17
 _CLOSE = 0.72
 _FAIR_FIT = 0.32
 """The cosine that "none of these" has with every clue, so that the best of a poor list gets a low confidence."""
@@ -27,32 +27,32 @@ _FAIR_FIT = 0.32
 
 class Taxonomy:
     def __init__(self, entries: Sequence[Misconception], embedder: str | None) -> None:
-        self._entries = entries
-        texts = [". ".join(filter(None, (entry.name, entry.description, entry.topic))) for entry in entries]
-        self._words = WordIndex(texts)
-        self._meanings = _meaning_index(texts, embedder)
-        self._closeness = lru_cache(maxsize=4_096)(self._meanings.closeness if self._meanings else overlap)
+        self.entries = entries
+        self.texts = [". ".join(filter(None, (entry.name, entry.description, entry.topic))) for entry in entries]
+        self.words = WordIndex(self.texts)
+        self.meanings = _meaning_index(self.texts, embedder)
+        self._closeness = lru_cache(maxsize=4_096)(self.meanings.closeness if self.meanings else overlap)
 
     def ranked(self, batch: Sequence[Sequence[Clue]], top: int) -> Iterator[list[tuple[Misconception, float]]]:
         """For each list of clues, the best entries, each with its share of the fit."""
-        for clues, scores in zip(batch, self._scores(batch), strict=True):
+        for clues, scores in zip(batch, self.scores(batch), strict=True):
             something_else = _FAIR_FIT * sum(clue.by_meaning + clue.by_words for clue in clues if clue.text)
-            total = sum(exp(score / _TEMPERATURE) for score in (*scores, something_else))
+            total = sum(exp(score / TEMPERATURE) for score in (*scores, something_else))
             best = nlargest(top, range(len(scores)), key=scores.__getitem__)
-            yield [(self._entries[at], exp(scores[at] / _TEMPERATURE) / total) for at in best]
+            yield [(self.entries[at], exp(scores[at] / TEMPERATURE) / total) for at in best]
 
     def says_the_same(self, ours: Misconception, theirs: Misconception, setting: str) -> bool:
         """Whether one of the user's entries is a built-in one in other words, given the words of the question."""
         return agrees(ours, theirs, setting) and self._closeness(ours.name, theirs.name) >= _CLOSE
 
-    def _scores(self, batch: Sequence[Sequence[Clue]]) -> Iterator[list[float]]:
-        if self._meanings is None:
+    def scores(self, batch: Sequence[Sequence[Clue]]) -> Iterator[list[float]]:
+        if self.meanings is None:
             for clues in batch:
-                yield self._words.scores((clue.text, clue.by_words + clue.by_meaning) for clue in clues)
+                yield self.words.scores((clue.text, clue.by_words + clue.by_meaning) for clue in clues)
             return
         queries = [[(clue.text, clue.by_meaning) for clue in clues if clue.by_meaning] for clues in batch]
-        for clues, by_meaning in zip(batch, self._meanings.scores(queries), strict=True):
-            by_words = self._words.scores((clue.text, clue.by_words) for clue in clues if clue.by_words)
+        for clues, by_meaning in zip(batch, self.meanings.scores(queries), strict=True):
+            by_words = self.words.scores((clue.text, clue.by_words) for clue in clues if clue.by_words)
             yield list(map(add, by_meaning, by_words))
 
 

@@ -1,0 +1,31 @@
+"""From the parts' scores to chances that mean what they say, and from those to what is asserted."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from whywrong.classifier.questions import Numbers, Scores, softmax
+from whywrong.records import LIKELY, Kind, kind_of
+
+
+@dataclass(frozen=True, slots=True)
+class Calibration:
+    alone: float = 1.0
+    """What the linear model's scores are multiplied by, where it answers alone."""
+    blend: Sequence[float] = ()
+    """The same for the linear model and then each encoder, where they answer together."""
+    sure: float = 0.0
+    """The chance at which the linear model answers alone, and spares the encoders."""
+    threshold: float = LIKELY
+    """The chance that a misconception must pass to be asserted."""
+
+    def chances(self, linear: Scores, encoded: Callable[[Numbers], Sequence[Scores]]) -> Scores:
+        """`encoded` gives each encoder's scores for some of the rows."""
+        chances = softmax(self.alone * linear)
+        if len(rows := np.flatnonzero(chances.max(axis=1) < self.sure)):
+            chances[rows] = softmax(np.tensordot(np.float32(self.blend), [linear[rows], *encoded(rows)], 1))
+        return chances
+
+    def asserts(self, label: str, chance: float) -> bool:
+        return chance > (self.threshold if kind_of(label) is Kind.MISCONCEPTION else LIKELY)
