@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 from importlib.metadata import version
 
 from fastapi import FastAPI, Request
@@ -10,13 +11,18 @@ from fastapi.responses import JSONResponse, Response
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
+from whywrong.app import tutor
 from whywrong.app.desk import Desk
 from whywrong.app.guard import Guard
+from whywrong.app.marker import mark_assignment
 from whywrong.app.pages import problem
-from whywrong.app.routes import home
+from whywrong.app.routes import api, assignments, exports, home, imports, review, scans, students
+from whywrong.app.scanning import read_scans
 from whywrong.app.store.database import Conflict, Missing
+from whywrong.app.store.jobs import Work
 from whywrong.records import InputError
 
+_TASKS = {Work.MARK: mark_assignment, Work.READ: read_scans}
 _STATUSES = {Missing: 404, Conflict: 409}
 
 
@@ -25,7 +31,7 @@ def create_app(desk: Desk, token: str | None = None) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        desk.worker.start({})
+        desk.worker.start({work: partial(task, desk) for work, task in _TASKS.items()})
         yield
         desk.close()
 
@@ -42,8 +48,10 @@ def create_app(desk: Desk, token: str | None = None) -> FastAPI:
         exception_handlers=dict.fromkeys((InputError, HTTPException, RequestValidationError), _refuse),
     )
     app.state.desk = desk
-    for routes in (home,):
+    for routes in (home, imports, scans, assignments, review, exports, students):
         app.include_router(routes.router, include_in_schema=False)
+    app.include_router(api.router)
+    app.include_router(tutor.router)
     app.mount("/static", StaticFiles(packages=[("whywrong.app", "static")]))
     app.add_middleware(Guard, token=token)
     return app

@@ -1,7 +1,11 @@
 """What every route and job works with: the store, the worker, and the options that the app was started with."""
 
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
 
 from fastapi import Depends, Request
@@ -22,10 +26,19 @@ class Desk:
         self.llm = llm
         """Nothing is sent to it until the teacher has agreed."""
         self._catalogue = catalogue or load_catalogue()
+        self._scratch = path.absolute().with_name(f"{path.name}-scratch")
+        shutil.rmtree(self._scratch, ignore_errors=True)
 
     def catalogue(self, db: Db | None = None) -> Catalogue:
         """The one that the app was started with; given the store, with the teacher's misconceptions too."""
         return _extended(self._catalogue, named(db)) if db else self._catalogue
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """A private folder. It is beside the store, so that what a kill leaves in it goes at the next start."""
+        self._scratch.mkdir(mode=0o700, exist_ok=True)
+        with TemporaryDirectory(dir=self._scratch, ignore_cleanup_errors=True) as folder:
+            yield Path(folder)
 
     def close(self) -> None:
         self.worker.close()

@@ -8,11 +8,14 @@ from whywrong.reports.templating import environment
 
 def render_report(overview: Overview, title: str) -> str:
     """Write the page: what to reteach, the heat map, what to review, and every working."""
-    cards = {item.number: group[0].number for q in overview.questions for group in q.alike for item in group}
+    links = {item.number: f"#w{group[0].number}" for q in overview.questions for group in q.alike for item in group}
     template = environment(PackageLoader("whywrong.reports")).get_template("report.html")
     return template.render(
         overview=overview,
         title=title,
-        cards=cards,
-        letters={lesson.diagnosis.id: lesson.letter for lesson in overview.lessons},
+        letters=overview.letters,
+        links=links,
+        question_links=[f"#q{number}" for number, _ in enumerate(overview.questions, 1)],
+        student_links={},
+        workings_link="#workings",
     )

@@ -1,16 +1,19 @@
 """What to reteach: the misconceptions that most students showed, each with a question to set next."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from whywrong.marking.follow_ups import FollowUp, follow_up
+from whywrong.marking.follow_ups import FollowUp
 from whywrong.misconceptions import Catalogue
 from whywrong.records import Diagnosis
 from whywrong.reports.marked import Marked
 from whywrong.reports.wording import clip
 
 _LETTERS = "ABC"
+
+FollowUps = Callable[..., FollowUp | None]
+"""Takes the arguments of `follow_up`, for a caller that keeps its results."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +41,9 @@ class Lesson:
         return sum(map(len, self.students.values()))
 
 
-def lessons_from(marked: Sequence[Marked], labels: Mapping[int, str], catalogue: Catalogue) -> list[Lesson]:
+def lessons_from(
+    marked: Sequence[Marked], labels: Mapping[int, str], catalogue: Catalogue, follow_ups: FollowUps
+) -> list[Lesson]:
     """Up to three, the most widely held first."""
     showing: defaultdict[str, list[tuple[Marked, Diagnosis]]] = defaultdict(list)
     for item in marked:
@@ -55,7 +60,7 @@ def lessons_from(marked: Sequence[Marked], labels: Mapping[int, str], catalogue:
             students[clip(class_id or "", 80)].append(who)
         questions = sorted({labels[item.number] for item, _ in cases}, key=order.__getitem__)
         reteach = catalogue[diagnosis.id].reteach if diagnosis.id in catalogue else ""
-        next_question = follow_up(diagnosis.id, example.response.question.text, avoid=asked, catalogue=catalogue)
+        next_question = follow_ups(diagnosis.id, example.response.question.text, avoid=asked, catalogue=catalogue)
         if next_question:
             asked.add(next_question.question)
         lessons.append(Lesson(letter, diagnosis, example, dict(students), questions, reteach, next_question))

@@ -11,6 +11,7 @@ from whywrong.reports.marked import Marked
 from whywrong.reports.overview import Overview
 from whywrong.reports.points import Points, figure
 from whywrong.reports.wording import APPLIES, clip
+from whywrong.tables import Student
 
 _LONGEST_CELL = 32_767
 _MARKS = {Verdict.CORRECT: 1, Verdict.INCORRECT: 0}
@@ -48,34 +49,41 @@ _RESPONSE_WIDTHS = {
     "Hint": 44,
     "Needs review": 10,
 }
+_IDS = {"student_id": "Student ID", "email": "Email", "username": "Username", "canvas_id": "Canvas ID"}
 _GRADE_WIDTHS = {"Score": 10, "Out of": 8, "Rubric": 60}
 
 Cell = str | float | Points | Marked | None
 """Text, a number, a score, the mark of a response, or nothing."""
 
 
-def render_marksheet(overview: Overview) -> bytes:
-    """Write the workbook. Nothing undecided is a zero: such a verdict is a word, and such a score a range."""
+def render_marksheet(overview: Overview, students: Mapping[int, Student] | None = None) -> bytes:
+    """Write the workbook. Nothing undecided is a zero: such a verdict is a word, and such a score a range.
+
+    `students` says whose each response is, by its number. With it, the grid has their ids.
+    """
     output = io.BytesIO()
     with Workbook(output, {"in_memory": True}) as book:
         styles = {name: book.add_format({"valign": "top", **style}) for name, style in _STYLES.items()}
         if overview.classes:
-            _write(book.add_worksheet("Marks"), styles, *_marks(overview))
+            _write(book.add_worksheet("Marks"), styles, *_marks(overview, students or {}))
         rows = [[*_response(item), *_grade(item)] for item in overview.marked]
         widths = _RESPONSE_WIDTHS | (_GRADE_WIDTHS if overview.graded else {})
         _write(book.add_worksheet("Responses"), styles, list(widths.items()), rows)
     return output.getvalue()
 
 
-def _marks(overview: Overview) -> tuple[list[tuple[str, int]], list[list[Cell]]]:
+def _marks(overview: Overview, students: Mapping[int, Student]) -> tuple[list[tuple[str, int]], list[list[Cell]]]:
     has_classes = any(group.name for group in overview.classes)
     columns = [("Student", 24), *([("Class", 10)] if has_classes else [])]
+    ids = {field: heading for field, heading in _IDS.items() if any(getattr(one, field) for one in students.values())}
+    columns += [(heading, 16) for heading in ids.values()]
     labels = [f"{q.label} (check the key)" if q.key_in_doubt else q.label for q in overview.questions]
     columns += [(heading, 12) for heading in (*labels, *(("Score", "Out of") if overview.graded else ()), *_TALLIES)]
     rows: list[list[Cell]] = [
         [
             student.name,
             *([group.name] if has_classes else []),
+            *(getattr(students[next(iter(student.marked.values())).number], field) for field in ids),
             *map(student.marked.get, overview.questions),
             *((student.points, student.points.out_of) if overview.graded else ()),
             *(student.tally(*verdicts) for verdicts in _TALLIES.values()),

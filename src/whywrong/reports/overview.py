@@ -4,9 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from whywrong.marking.follow_ups import follow_up
 from whywrong.misconceptions import Catalogue
 from whywrong.records import Marking, Response, Verdict
-from whywrong.reports.lessons import Lesson, commonest, lessons_from
+from whywrong.reports.lessons import FollowUps, Lesson, commonest, lessons_from
 from whywrong.reports.marked import Marked, Outcome
 from whywrong.reports.points import Points, mean, total
 from whywrong.reports.puzzles import SharedAnswer, key_warnings, shared_answers
@@ -120,6 +121,11 @@ class Overview:
         return [item for item in self.marked if item.marking.needs_review and not item.marking.key_doubt]
 
     @property
+    def letters(self) -> dict[str, str]:
+        """The letter of each misconception that has a lesson, by its id."""
+        return {lesson.diagnosis.id: lesson.letter for lesson in self.lessons}
+
+    @property
     def headline(self) -> str:
         """The size of the class and how it did."""
         verdicts = Counter(item.marking.verdict for item in self.marked)
@@ -128,7 +134,9 @@ class Overview:
         return f"{count(len(self.marked), 'response')}{by}: {tallies or 'none marked'}."
 
 
-def gather(responses: Iterable[Response], markings: Iterable[Marking], catalogue: Catalogue) -> Overview:
+def gather(
+    responses: Iterable[Response], markings: Iterable[Marking], catalogue: Catalogue, follow_ups: FollowUps = follow_up
+) -> Overview:
     """Pair each response with its marking, and sort them for the reports."""
     marked = [Marked(number, *pair) for number, pair in enumerate(zip(responses, markings, strict=True), 1)]
     questions = _questions(marked)
@@ -143,7 +151,7 @@ def gather(responses: Iterable[Response], markings: Iterable[Marking], catalogue
         questions,
         labels,
         classes,
-        lessons_from(marked, labels, catalogue),
+        lessons_from(marked, labels, catalogue, follow_ups),
         students,
         key_warnings((item.response for item in marked), (item.marking for item in marked)),
         shared_answers(marked),

@@ -1,10 +1,21 @@
-"""The first page: where work is dropped in, and the classes."""
+"""The first page, the page about the teacher's data, and what every page shares."""
 
+from datetime import date
 from importlib.resources import files
 
 from fastapi import APIRouter, Request, Response
 
+from whywrong.app.consent import recipient
 from whywrong.app.desk import AtDesk
+from whywrong.app.forms import Id
+from whywrong.app.guard import MOST_UPLOADED
+from whywrong.app.pages import download, page
+from whywrong.app.store.assignments import assignments_of, class_names
+from whywrong.app.store.drafts import unfinished
+from whywrong.app.store.jobs import job_with
+from whywrong.models.cache import cache_folder
+
+_RECENT = 4
 
 router = APIRouter()
 
@@ -12,3 +23,44 @@ router = APIRouter()
 @router.get("/report.css")
 def report_style() -> Response:
     return Response((files("whywrong.reports") / "templates" / "report.css").read_bytes(), media_type="text/css")
+
+
+@router.get("/")
+def home(request: Request, desk: AtDesk) -> Response:
+    with desk.database.reading() as db:
+        classes = [(id, name, assignments_of(db, id, _RECENT)) for id, name in class_names(db).items()]
+        drafts = unfinished(db)
+    classes.sort(key=lambda found: max((one.id for one in found[2]), default=0), reverse=True)
+    return page(request, "home.html", classes=classes, drafts=drafts, most=MOST_UPLOADED)
+
+
+@router.get("/data")
+def data(request: Request, desk: AtDesk) -> Response:
+    with desk.database.reading() as db:
+        tables = "classes", "students", "responses"
+        counts = {table: db.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in tables}
+    model = desk.llm and recipient(desk.llm)
+    return page(request, "data.html", store=desk.database.path, cache=cache_folder(), counts=counts, model=model)
+
+
+@router.get("/backup")
+def backup(desk: AtDesk) -> Response:
+    with desk.scratch() as folder:
+        desk.database.copy_to(copy := folder / "copy.db")
+        return download(f"whywrong {date.today()}.db", copy.read_bytes())
+
+
+@router.get("/jobs/{id}")
+def job_progress(request: Request, desk: AtDesk, id: Id) -> Response:
+    """Asked again and again by the page that waits for it, which reloads once it is over."""
+    with desk.database.reading() as db:
+        job = job_with(db, id)
+    if job is None or not job.is_active:
+        return Response(headers={"HX-Refresh": "true"})
+    return page(request, "progress.html", job=job, progress=desk.worker.progress)
+
+
+@router.post("/jobs/{id}/stop")
+def stop_job(desk: AtDesk, id: Id) -> Response:
+    desk.worker.stop(id)
+    return Response(status_code=204)

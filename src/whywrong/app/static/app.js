@@ -23,11 +23,26 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 document.addEventListener("click", ({ target }) => {
   target.closest("[data-dismiss]")?.parentElement.remove();
   if (target.closest("[data-print]")) window.print();
+  const reveal = target.closest("[data-reveal]");
+  const next = reveal && document.querySelector(reveal.dataset.reveal);
+  if (next) {
+    next.hidden = false;
+    next.querySelector("textarea").focus();
+  }
 });
 
 document.addEventListener("change", ({ target }) => {
   if (target.matches("[data-submit]") && target.value) target.form.requestSubmit();
 });
+
+// Show on the first page how much would be blanked out.
+for (const top of all("[data-strip]")) {
+  top.form.addEventListener("input", ({ target }) => {
+    const names = top.form.elements.names;
+    if (target === top) names.value = "blank";
+    document.querySelector("rect.strip")?.setAttribute("height", `${names.value === "blank" ? Number(top.value) : 0}%`);
+  });
+}
 
 // A file dropped anywhere on the page goes to its drop zone.
 for (const input of all("[data-drop]")) {

@@ -22,6 +22,7 @@ class Act(StrEnum):
     CORRECTED = "corrected"
     CONFIRMED = "confirmed"
     REMEMBERED = "remembered"
+    IMPORTED = "imported"
     UNDONE = "undone"
 
 
@@ -74,11 +75,13 @@ def history(
     rows = db.execute(
         """
         WITH chosen AS (
-            SELECT id, made, act, coalesce(:response, (SELECT min(response_id) FROM corrections WHERE edit_id = id)) first
+            SELECT id, made, act,
+                coalesce(:response, (SELECT min(response_id) FROM corrections WHERE edit_id = id)) first
             FROM edits WHERE assignment_id = :assignment AND id < :before
         )
         SELECT e.id, e.made, e.act, (SELECT made FROM edits WHERE undoes = e.id),
-            (SELECT count(*) FROM corrections WHERE edit_id = e.id), (SELECT count(*) FROM standing WHERE edit_id = e.id),
+            (SELECT count(*) FROM corrections WHERE edit_id = e.id),
+            (SELECT count(*) FROM standing WHERE edit_id = e.id),
             r.id, r.student, r.question_id, c.correction
         FROM chosen e CROSS JOIN corrections c ON c.edit_id = e.id AND c.response_id = e.first
             CROSS JOIN responses r ON r.id = e.first
@@ -105,7 +108,8 @@ def remember(db: Db, assignment_id: int, rows: Sequence[Stored]) -> None:
         SELECT new.id, old.id, old.assignment_id, max(s.edit_id)
         FROM responses new CROSS JOIN responses old ON old.mistake = new.mistake AND old.corrected
             CROSS JOIN standing s ON s.response_id = old.id
-        WHERE new.id IN (SELECT value FROM json_each(?)) AND NOT EXISTS (SELECT 1 FROM corrections WHERE response_id = new.id)
+        WHERE new.id IN (SELECT value FROM json_each(?))
+            AND NOT EXISTS (SELECT 1 FROM corrections WHERE response_id = new.id)
             AND old.assignment_id != new.assignment_id AND NOT old.needs_review AND s.whole_group AND s.act != ?
         GROUP BY new.id
         """,

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 from whywrong.app.store.database import Db, insert
+from whywrong.app.store.encoding import decoded, encoded
+from whywrong.scans import ScanSettings
 
 _MOST_STARTS = 3
-_COLUMNS = "id, kind, assignment_id, consent, state, outcome"
+_COLUMNS = "id, kind, assignment_id, consent, state, outcome, scans"
 
 
 class Work(StrEnum):
@@ -29,17 +32,27 @@ class Job:
     """`waiting`, `running`, `done` or `failed`."""
     outcome: str
     """For the teacher, once it is over."""
+    scans: ScanSettings
+    """Who reads pages, and what of them the model may see."""
 
     @property
     def is_active(self) -> bool:
         return self.state in ("waiting", "running")
 
 
-def add_job(db: Db, kind: Work, assignment_id: int | None = None, consent: str | None = None) -> None:
+def _job(*columns: Any) -> Job:
+    id, kind, assignment_id, consent, state, outcome, scans = columns
+    return Job(id, kind, assignment_id, consent, state, outcome, decoded(ScanSettings, scans))
+
+
+def add_job(
+    db: Db, kind: Work, assignment_id: int | None = None, consent: str | None = None, scans: ScanSettings | None = None
+) -> None:
     """Unless the same one is still waiting."""
-    same = "SELECT 1 FROM jobs WHERE state = 'waiting' AND kind = ? AND assignment_id IS ? AND consent IS ?"
-    if not db.execute(same, (kind, assignment_id, consent)).fetchone():
-        insert(db, "jobs", kind=kind, assignment_id=assignment_id, consent=consent)
+    job = {"kind": kind, "assignment_id": assignment_id, "consent": consent, "scans": encoded(scans or ScanSettings())}
+    same = " AND ".join(f"{name} IS :{name}" for name in job)
+    if not db.execute(f"SELECT 1 FROM jobs WHERE state = 'waiting' AND {same}", job).fetchone():
+        insert(db, "jobs", **job)
 
 
 def job_of(db: Db, assignment_id: int | None) -> Job | None:
@@ -49,7 +62,12 @@ def job_of(db: Db, assignment_id: int | None) -> Job | None:
         " ORDER BY iif(state IN ('waiting', 'running'), id, NULL) NULLS LAST, id DESC",
         (assignment_id,),
     ).fetchone()
-    return Job(*row) if row else None
+    return _job(*row) if row else None
+
+
+def job_with(db: Db, id: int) -> Job | None:
+    row = db.execute(f"SELECT {_COLUMNS} FROM jobs WHERE id = ?", (id,)).fetchone()
+    return _job(*row) if row else None
 
 
 def start_next(db: Db) -> Job | None:
@@ -57,7 +75,7 @@ def start_next(db: Db) -> Job | None:
         "UPDATE jobs SET state = 'running', starts = starts + 1"
         f" WHERE id = (SELECT min(id) FROM jobs WHERE state = 'waiting') RETURNING {_COLUMNS}"
     ).fetchall()
-    return Job(*rows[0]) if rows else None
+    return _job(*rows[0]) if rows else None
 
 
 def end_job(db: Db, id: int, state: str, outcome: str) -> None:

@@ -14,7 +14,7 @@ from whywrong.marking.corrections import corrected
 from whywrong.misconceptions import Catalogue
 from whywrong.records import Correction, Marking
 
-_OUTDATED = "The question changed after the teacher marked this {theirs}. By the new one, we make it {ours}."
+_OUTDATED = "The question or transcript changed after the teacher marked this {theirs}. We now make it {ours}."
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +27,8 @@ class Layers:
     """The one in force."""
     act: str | None
     """How that came about."""
+    is_personal: bool
+    """Whether it was for this student apart from their group."""
     outdated: bool
     """Whether our verdict has changed with the question since."""
 
@@ -34,15 +36,17 @@ class Layers:
 def layers_of(db: Db, rows: Sequence[Stored]) -> dict[int, Layers]:
     """By id, for those that have been marked."""
     found = db.execute(
-        "SELECT id, ours, outdated, (SELECT json_array(correction, act) FROM standing WHERE response_id = r.id)"
+        "SELECT id, ours, outdated,"
+        " (SELECT json_array(correction, act, whole_group) FROM standing WHERE response_id = r.id)"
         " FROM responses r WHERE id IN (SELECT value FROM json_each(?)) AND ours IS NOT NULL",
         (json.dumps([row.id for row in rows]),),
     )
     marking_in = cache(partial(decoded, Marking))
     layers = {}
     for id, ours, outdated, standing in found:
-        correction, act = json.loads(standing) if standing else (None, None)
-        layers[id] = Layers(marking_in(ours), decoded(Correction, correction) if act else None, act, bool(outdated))
+        text, act, whole_group = json.loads(standing) if standing else (None, None, True)
+        correction = decoded(Correction, text) if text else None
+        layers[id] = Layers(marking_in(ours), correction, act, not whole_group, bool(outdated))
     return layers
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from whywrong.app.store.database import Db, insert
-from whywrong.grading import Rubric, rubric_for
+from whywrong.grading import Rubric, Rubrics, rubric_for
 from whywrong.grading.files import read_file
 from whywrong.misconceptions import Catalogue
 from whywrong.records import Question
@@ -29,22 +29,30 @@ class SetQuestion:
 
     def rubric(self, catalogue: Catalogue) -> Rubric | None:
         """Raises InputError where the teacher's text is not a rubric."""
-        return _typed_rubric(self.rubric_file, catalogue) if self.rubric_file else rubric_for(self.question)
+        return rubric_for(
+            self.question, typed_rubrics(self.rubric_file, catalogue).only() if self.rubric_file else None
+        )
 
 
 @lru_cache(maxsize=256)
-def _typed_rubric(text: str, catalogue: Catalogue) -> Rubric | None:
-    return read_file(Path("The rubric"), catalogue, text).only().of(None)
+def typed_rubrics(text: str, catalogue: Catalogue) -> Rubrics:
+    return read_file(Path("The rubric"), catalogue, text)
 
 
 def questions_of(db: Db, assignment_id: int) -> dict[int, SetQuestion]:
     """By id, in the order of the paper."""
-    rows = db.execute(
-        "SELECT id, name, text, key, solution, topic, rubric, concern, changed FROM questions"
-        " WHERE assignment_id = ? ORDER BY id",
-        (assignment_id,),
-    )
-    return {row[0]: SetQuestion(row[0], Question(*row[1:6]), *row[6:]) for row in rows}
+    return {asked.id: asked for asked in _selected(db, "assignment_id = ? ORDER BY id", assignment_id)}
+
+
+def set_before(db: Db, text: str) -> SetQuestion | None:
+    """The latest question with these very words."""
+    return next(iter(_selected(db, "text = ? AND text != '' AND concern = '' ORDER BY id DESC LIMIT 1", text)), None)
+
+
+def _selected(db: Db, where: str, value: object) -> list[SetQuestion]:
+    columns = "id, name, text, key, solution, topic, rubric, concern, changed"
+    rows = db.execute(f"SELECT {columns} FROM questions WHERE {where}", (value,))
+    return [SetQuestion(row[0], Question(*row[1:6]), *row[6:]) for row in rows]
 
 
 def add_question(db: Db, assignment_id: int, asked: SetQuestion) -> int:

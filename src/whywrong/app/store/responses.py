@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cache, partial
 
 from whywrong.app.store.database import Db, insert
-from whywrong.app.store.encoding import decoded, encoded
+from whywrong.app.store.encoding import decoded
 from whywrong.app.store.questions import SetQuestion, questions_of
 from whywrong.records import Marking, Response, Verdict
 from whywrong.reports.marked import Marked
-from whywrong.transcripts import Transcript
+from whywrong.scans import transcript_from_json, transcript_to_json
 
 _WAITING = Marking(None, None, None, Verdict.UNSURE, "It has not been marked yet.", needs_review=True)
 
@@ -50,7 +50,7 @@ def responses_of(db: Db, assignment_id: int, ids: Iterable[int] | None = None) -
     found = []
     for id, student_id, question_id, *work, flattened, read, marking, changed in rows:
         asked = questions[question_id]
-        transcript = decoded(Transcript, read) if read else None
+        transcript = transcript_from_json(read) if read else None
         response = Response(asked.question, *work, flattened=bool(flattened), transcript=transcript)  # type: ignore[misc]
         found.append(Stored(id, student_id, asked, response, marking_in(marking) if marking else _WAITING, changed))
     return found
@@ -83,5 +83,5 @@ def _work(response: Response) -> Mapping[str, object]:
         "answer": response.answer,
         "doubt": response.doubt,
         "flattened": response.flattened,
-        "transcript": encoded(response.transcript) if response.transcript else None,
+        "transcript": transcript_to_json(response.transcript) if response.transcript else None,
     }

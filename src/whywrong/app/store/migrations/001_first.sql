@@ -20,9 +20,19 @@ CREATE TABLE assignments (
     title TEXT NOT NULL,
     day TEXT NOT NULL,               -- ISO date, which orders the term
     receipts TEXT NOT NULL,          -- JSON
+    digest TEXT NOT NULL,            -- of its files, to notice a second import of them
     revision INTEGER NOT NULL DEFAULT 0  -- goes up with every change; a form says which one it saw
 );
 CREATE INDEX assignments_by_class ON assignments (class_id);
+
+-- Who is in an assignment's file, with the ids that it gave them.
+CREATE TABLE seats (
+    assignment_id INTEGER NOT NULL REFERENCES assignments ON DELETE CASCADE,
+    student_id INTEGER NOT NULL REFERENCES students ON DELETE CASCADE,
+    identity TEXT NOT NULL,          -- JSON
+    PRIMARY KEY (assignment_id, student_id)
+);
+CREATE INDEX seats_by_student ON seats (student_id);
 
 -- Files that have been sent, and are not yet responses. They go when the import is done.
 CREATE TABLE drafts (
@@ -52,6 +62,7 @@ CREATE TABLE questions (
     changed INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX questions_by_assignment ON questions (assignment_id);
+CREATE INDEX questions_by_text ON questions (text);
 
 -- The misconceptions that would spoil the answer to a question, so that a right answer is evidence against them.
 CREATE TABLE chances (
@@ -115,7 +126,7 @@ CREATE TABLE edits (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     assignment_id INTEGER NOT NULL REFERENCES assignments ON DELETE CASCADE,
     made TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')),
-    act TEXT NOT NULL,               -- corrected, confirmed, remembered or undone
+    act TEXT NOT NULL,               -- corrected, confirmed, remembered, imported or undone
     whole_group INTEGER NOT NULL,
     undoes INTEGER UNIQUE REFERENCES edits ON DELETE CASCADE
 );
@@ -140,7 +151,7 @@ CREATE TABLE misconceptions (
 CREATE TABLE follow_ups (
     assignment_id INTEGER NOT NULL REFERENCES assignments ON DELETE CASCADE,
     misconception TEXT NOT NULL,
-    follow_up TEXT NOT NULL,         -- JSON, or null where there is none
+    follow_up TEXT NOT NULL,         -- JSON, or empty where there is none
     PRIMARY KEY (assignment_id, misconception)
 );
 
@@ -149,6 +160,7 @@ CREATE TABLE jobs (
     kind TEXT NOT NULL,
     assignment_id INTEGER REFERENCES assignments ON DELETE CASCADE,
     consent TEXT,                    -- the language model that the teacher agreed to
+    scans TEXT NOT NULL,             -- JSON: who reads pages, and what of them that model may see
     state TEXT NOT NULL DEFAULT 'waiting',  -- waiting, running, done or failed
     starts INTEGER NOT NULL DEFAULT 0,
     outcome TEXT NOT NULL DEFAULT ''  -- for the teacher

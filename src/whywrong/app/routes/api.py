@@ -1,0 +1,102 @@
+"""The HTTP API for platforms. It marks as `whywrong mark` does, and stores nothing."""
+
+from collections.abc import Sequence
+from typing import Annotated, Self
+
+from fastapi import APIRouter, Query, Response
+from pydantic import BaseModel, BeforeValidator, Field, model_validator
+
+from whywrong.app.consent import offered_model
+from whywrong.app.desk import AtDesk, Desk
+from whywrong.app.store.questions import typed_rubrics
+from whywrong.marking import mark_responses
+from whywrong.records import Marking, Question
+from whywrong.records import Response as Work
+from whywrong.reports import json_line
+
+MOST_IN_A_BATCH = 5_000
+
+
+class _Refusal(BaseModel):
+    detail: str = Field(description="The cause and the remedy, in one line.")
+
+
+def _as_text(value: object) -> object:
+    """Platforms send ids and answers as numbers, and null for nothing."""
+    return "" if value is None else str(value) if type(value) in (int, float) else value
+
+
+_Text = Annotated[str, BeforeValidator(_as_text, json_schema_input_type=str | float | None)]
+
+
+class Row(BaseModel):
+    """One response, with the columns that `whywrong mark` reads. Give `working`, `answer` or both."""
+
+    id: _Text = Field("", description="Passed through.")
+    student: _Text = Field("", description="Passed through. In a batch, a student's responses are weighed together.")
+    class_id: _Text = Field("", description="In a batch, evidence is pooled within a class.")
+    question_id: _Text = Field("", description="Passed through, and names the question in a rubric.")
+    question: _Text = Field("", description="The problem as set.", examples=["Solve 3(x+4)=27"])
+    key: _Text = Field("", description="The right answer. For a calculation, it is worked out.")
+    solution: _Text = Field("", description="A worked solution. A line that ends in marks, such as [2], is an item.")
+    topic: _Text = Field("", description="Helps to match a catalogue.")
+    working: _Text = Field("", description="The student's lines or explanation.", examples=["3x+4=27\nx=23/3"])
+    answer: _Text = Field("", description="The final answer, where it is given apart.")
+
+    @model_validator(mode="after")
+    def _has_work(self) -> Self:
+        if not self.model_fields_set & {"working", "answer"}:
+            raise ValueError('give "working" or "answer"; an empty one is a blank')
+        return self
+
+    def as_response(self) -> Work:
+        question = Question(self.question_id or None, self.question, self.key, self.solution, self.topic)
+        return Work(question, self.working, self.answer, self.id or None, self.student or None, self.class_id or None)
+
+
+class _Graded(BaseModel):
+    rubric: _Text = Field("", description="The text of a rubric file.")
+
+
+class Single(Row, _Graded):
+    """One response, and any rubric to grade it by."""
+
+
+class Batch(_Graded):
+    """Responses that are marked together."""
+
+    responses: list[Row] = Field(max_length=MOST_IN_A_BATCH)
+
+
+class Markings(BaseModel):
+    markings: list[Marking] = Field(description="One for each response, in order.")
+
+
+_Top = Annotated[int, Query(ge=1, le=100, description="How many explanations to keep for a response.")]
+_Llm = Annotated[bool, Query(description="Send what is left open to the model that the server was started with.")]
+
+router = APIRouter(prefix="/api", responses={422: {"model": _Refusal, "description": "The request cannot be used."}})
+
+
+@router.post("/mark", response_model=Marking, operation_id="mark")
+def mark(desk: AtDesk, row: Single, top: _Top = 3, llm: _Llm = False) -> Response:
+    """Mark one response."""
+    return Response(_marked(desk, [row], row.rubric, top, llm)[0], media_type="application/json")
+
+
+@router.post("/mark/batch", response_model=Markings, operation_id="mark_batch")
+def mark_batch(desk: AtDesk, batch: Batch, top: _Top = 3, llm: _Llm = False) -> Response:
+    """Mark many responses, pooling the evidence within each class."""
+    lines = _marked(desk, batch.responses, batch.rubric, top, llm)
+    return Response(f'{{"markings": [{",".join(lines)}]}}', media_type="application/json")
+
+
+def _marked(desk: Desk, rows: Sequence[Row], rubric: str, top: int, llm: bool) -> list[str]:
+    responses, catalogue = [row.as_response() for row in rows], desk.catalogue()
+    rubrics = typed_rubrics(rubric, catalogue) if rubric else None
+    if rubrics and len(rows) == 1 and not rows[0].question_id:
+        rubrics = rubrics.only()
+    elif rubrics and len(rows) > 1:
+        rubrics.require(response.question.id for response in responses)
+    model = offered_model(desk) if llm else None
+    return list(map(json_line, mark_responses(responses, top=top, catalogue=catalogue, rubrics=rubrics, llm=model)))
