@@ -32,6 +32,7 @@ def test_a_canvas_gradebook_from_the_ids_in_a_quiz():
         ["Ana (ana@example.org)", "", "", "ana@example.org", "", "2"],
     ]
     assert (export.sent, [name for name, _ in export.left_out]) == (2, ["Ben", "Cy"])
+    assert export.notes == [("Ana", "scaled from a total out of 2")]
 
 
 @pytest.mark.parametrize("title", ["equations", "5501", "Equations (5501)"])

@@ -1,6 +1,5 @@
 """The file that Canvas's gradebook imports."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -42,8 +41,7 @@ def canvas_gradebook(totals: Sequence[Total], title: str, gradebook: tuple[str, 
             inert(title.strip()), list(dict.fromkeys(total.student for total in totals if total.student.accounts))
         )
     matching = match(totals, column.students, "gradebook")
-    commonest = Counter(total.out_of for total in matching.totals.values()).most_common(1)
-    out_of = column.points or (commonest[0][0] if commonest else 0)
+    out_of = column.points or matching.out_of
     rows, notes, left_out = [], matching.notes, matching.left_out
     for place, total in matching.totals.items():
         student, name, score = column.students[place], matching.names[place], figure(total.scaled(out_of))

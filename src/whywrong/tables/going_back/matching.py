@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from whywrong.tables.students import Register, Student, display_names
-from whywrong.tables.writing import points_in
+from whywrong.tables.writing import figure, points_in
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +61,19 @@ class Matching:
     @property
     def notes(self) -> list[tuple[str, str]]:
         """What the totals that are sent assume."""
-        return [(self.names[place], total.note) for place, total in self.totals.items() if total.note]
+        usual = self.out_of
+        return [
+            (self.names[place], note)
+            for place, total in self.totals.items()
+            for note in (total.note, f"scaled from a total out of {figure(total.out_of)}" * (total.out_of != usual))
+            if note
+        ]
+
+    @property
+    def out_of(self) -> float:
+        """The full marks that most of them had."""
+        counts = Counter(total.out_of for total in self.totals.values())
+        return max(counts, key=lambda out_of: (counts[out_of], out_of), default=0)
 
 
 def match(totals: Sequence[Total], rows: Sequence[Student], what: str) -> Matching:

@@ -42,7 +42,7 @@ _POINTS = re.compile(r"\d[\d.,]*")
 ASSIGNMENT = re.compile(r"(.*) \((\d+)\)", re.DOTALL)
 """A gradebook's header: an assignment's title and its id."""
 _URL = r" ?\((?:https?://|/)(?:[^\s()]|\([^\s()]*\))*\)"
-_EQUATION = re.compile(rf"\[LaTeX: ?(.{{0,2000}}?)\]{_URL}", re.DOTALL)
+_EQUATION = re.compile(rf"\[LaTeX: ?((?:(?!\[LaTeX:).){{0,2000}}?)\]{_URL}", re.DOTALL)
 _IMAGE = re.compile(r"\[[^\[\]]{0,200}\] \((?:https?://|/)[^\s()]*\)")
 _BETWEEN_PARTS = re.compile(r"(?<!\\),")
 _VARIABLE = re.compile(r"(\w{1,20})=>([^,]*),")

@@ -151,7 +151,8 @@ def _drawn(table: Table, slot: _Slot, key: Key) -> Iterator[tuple[Question, _Dra
         # The key's Q1 is only one of the questions that can come first.
         entry = key.find(Question(text=given.text) if is_random else given)
         lost_text = has_nothing_to_solve(given.text)
-        question = corrected(replace(given, text=with_bracket_powers(given.text)), entry, lost_text)
+        raised = Question(given.id, with_bracket_powers(given.text), with_bracket_powers(given.key))
+        question = corrected(raised, entry, lost_text)
         signs = lost_text or any(map(is_about_inequalities, (question.text, question.key, *cells)))
         wants_number = bool(_WANTS_A_NUMBER.search(question.text))
         lost_key = bool(given.key) and question.key == given.key and not (entry and entry.key)
