@@ -44,6 +44,7 @@ def train_llm(
     from whywrong.models.llm.settings import require_extra
 
     require_extra("tinker" if tinker else "train", "filelock")
+    from whywrong.training.checking import findings, with_catalogue_ids
     from whywrong.training.llm import Recipe, fine_tune, prepare
 
     options = {"false_alarms": false_alarms, "epochs": epochs, "rate": rate, "rank": rank, "batch": batch}
@@ -54,6 +55,8 @@ def train_llm(
     tested = read_labelled(test, questions)[0] if test else None
     if test and not tested:
         raise InputError(f"{test}: no row has a label. Label some, or leave out --test.")
+    for finding in findings(with_catalogue_ids(rows, catalogue), load_catalogue()):
+        print(finding.text, file=sys.stderr)
     with shown_progress() as progress:
         try:
             lessons = prepare(rows, catalogue, test=tested, seed=seed, progress=progress)

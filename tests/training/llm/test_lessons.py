@@ -1,5 +1,4 @@
 from dataclasses import replace
-from random import Random
 
 import pytest
 from transformers import AutoTokenizer
@@ -11,7 +10,6 @@ from whywrong.records import InputError, Labelled
 from whywrong.tables import read_labelled
 from whywrong.training.llm import Recipe, prepare
 from whywrong.training.llm.lessons import encoded
-from whywrong.training.llm.measuring import threshold
 
 
 @pytest.fixture(scope="module")
@@ -99,8 +97,8 @@ def test_every_row_comes_once_an_epoch_beside_others_of_its_question():
     assert max(len({questions[row] for row in batch}) for batch in batches) == 2
 
 
-def test_the_threshold_keeps_its_rate_on_rows_not_yet_seen():
-    random = Random(0)
-    passed = [random.random() > threshold([random.random() for _ in range(39)], 0.1) for _ in range(4_000)]
-    assert sum(passed) / len(passed) == pytest.approx(0.1, abs=0.015)
-    assert (threshold([], 0.05), threshold([0.0, 0.3], 0.05), threshold([0.9, 0.7], 0.05)) == (0.5, 0.5, 0.9)
+def test_a_label_may_be_its_catalogue_entrys_name(rows, tmp_path):
+    (tmp_path / "own.csv").write_text("id,name\nM1,Adds-across\nM2,Keeps-bigger\n")
+    lessons = prepare(rows, load_catalogue(tmp_path / "own.csv", embedder="none"))
+    assert lessons.examples.syllabus.names["M1"] == "Adds-across"
+    assert {lesson.reply for lesson in lessons.taught} == {"Adds-across", "Keeps-bigger", "sound", "unclear"}

@@ -16,10 +16,13 @@ from whywrong.cli.bench import Format
 from whywrong.cli.train_llm import train_llm
 from whywrong.misconceptions import load_catalogue
 from whywrong.models.llm import Cause, Image, LanguageModel, Prompt, Settings
+from whywrong.models.llm.tuned import Thresholds
 from whywrong.records import InputError
 from whywrong.tables import read_labelled
 from whywrong.training import loop
 from whywrong.training.llm import Recipe, fine_tune, prepare
+from whywrong.training.llm.measuring import measured
+from whywrong.training.progress import silently
 
 SUM = Question(text="1/2 + 1/3")
 ADDED = Response(SUM, "[name]: I added tops and bottoms so checked", "2/5")
@@ -58,6 +61,20 @@ def test_it_learns_what_the_answer_alone_does_not_tell(trained):
     figures = {column: {one["name"]: one["value"] for one in its} for column, its in trained[1]["figures"].items()}
     assert (figures["after"]["named"], figures["after"]["false alarms"], figures["after"]["accuracy"]) == (1, 0, 1)
     assert max(figures[column]["accuracy"] for column in ("lookup", "rules", "before")) < 1
+
+
+def test_the_threshold_comes_from_the_calibration_rows_alone(trained, lessons):
+    def relabelled(part):
+        return [replace(row, labelled=replace(row.labelled, label="unclear")) for row in part]
+
+    def run(**parts):
+        thresholds, figures = measured(str(trained[0]), replace(lessons, **parts), 0.05, "", silently)
+        return thresholds, {figure.name: figure.value for figure in figures}
+
+    (usual, _), (strict, _) = run(), run(calibration=relabelled(lessons.training))
+    same, figures = run(test=relabelled(lessons.test))
+    assert usual == same == Thresholds(0.5, None) and strict.known > 0.9
+    assert figures["false alarms"] > 0
 
 
 def test_the_folder_holds_no_pickle_no_name_and_no_work(trained):

@@ -5,14 +5,11 @@ from dataclasses import dataclass, replace
 
 from whywrong.marking.consulting.examples import Examples
 from whywrong.marking.consulting.voting import left_open
+from whywrong.marking.corrections import KINDS
 from whywrong.misconceptions import Catalogue
 from whywrong.models.llm import LanguageModel, Undecided, Weights
 from whywrong.models.llm.tuned import Thresholds
-from whywrong.records import Diagnosis, Kind, Marking, Response, Source, Status, Verdict, kind_of
-
-LIKELY = 0.5
-"""Nothing is asserted unless it is likelier than not."""
-_KIND_NAMES = {Kind.SOUND: "Sound work", Kind.SLIP: "A slip", Kind.UNCLEAR: "The reasoning is unclear"}
+from whywrong.records import LIKELY, Diagnosis, Kind, Marking, Response, Source, Status, Verdict, kind_of
 
 Ranking = tuple[Diagnosis, ...]
 
@@ -24,7 +21,7 @@ class Labeller:
     catalogue: Catalogue
 
     def start(self, thresholds: Thresholds, response: Response, marking: Marking) -> Callable[[], Marking] | None:
-        threshold = threshold_for(self.examples, thresholds, response)
+        threshold = threshold_on(self.examples, thresholds, response)
         if threshold is None or not self.is_open(response, marking):
             return None
         ranking = self.start_ranking(response, marking)
@@ -58,7 +55,7 @@ class Labeller:
         return finish
 
 
-def threshold_for(examples: Examples, thresholds: Thresholds, response: Response) -> float | None:
+def threshold_on(examples: Examples, thresholds: Thresholds, response: Response) -> float | None:
     return thresholds.known if examples.knows(response.question) else thresholds.new
 
 
@@ -88,4 +85,4 @@ def _diagnosis(label: str, name: str, chance: float, marking: Marking) -> Diagno
     rule = next((one for one in marking.candidates if one.source is Source.RULE and one.kind is kind), None)
     if rule and kind is not Kind.UNCLEAR:
         evidence += f" {rule.evidence}" if rule.id == label else f' The rules suggest "{rule.name}". {rule.evidence}'
-    return Diagnosis(label, _KIND_NAMES.get(kind, name), kind, round(chance, 3), Source.LLM, evidence)
+    return Diagnosis(label, KINDS.get(kind, name), kind, round(chance, 3), Source.LLM, evidence)

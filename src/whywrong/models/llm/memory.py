@@ -1,6 +1,5 @@
 """Replies kept on disk."""
 
-from whywrong.models.cache import note_student as note_student
 from whywrong.models.cache import recall, remember
 
 _REPLIES = "replies"

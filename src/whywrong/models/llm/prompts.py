@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict, dataclass
 from enum import StrEnum
-from math import exp
+from math import exp, isfinite
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +32,10 @@ class Weights:
 
     log_likelihoods: tuple[float, ...]
     """Of each option as the whole reply."""
+
+    def __post_init__(self) -> None:
+        if not all(map(isfinite, self.log_likelihoods)):
+            raise ValueError("its scores are not numbers")
 
     def as_json(self) -> str:
         return json.dumps(asdict(self))

@@ -12,6 +12,7 @@ from whywrong.misconceptions import Catalogue
 from whywrong.models.llm import Prompt, Undecided
 from whywrong.models.llm.chat import LONGEST_EXAMPLE, Chat, Example
 from whywrong.records import InputError, Kind, Labelled, Marking, Response
+from whywrong.training.checking import sameness, with_catalogue_ids
 from whywrong.training.progress import Progress, silently
 
 FEWEST_ROWS = 20
@@ -69,12 +70,12 @@ def prepare(
 ) -> Lessons:
     """Without `test`, a test set is drawn from the rows."""
     tested = _marked(test, catalogue, "Checking the test rows", progress) if test else []
-    repeated = {_sameness(row.labelled.response) for row in tested}
-    copies: dict[tuple[str, str, str], list[Row]] = defaultdict(list)
+    repeated = {sameness(row.labelled.response) for row in tested}
+    copies: dict[tuple[str, ...], list[Row]] = defaultdict(list)
     for row in _marked(labelled, catalogue, "Checking the rows", progress):
-        response = row.labelled.response
-        if not is_withheld(response, row.marking) and _sameness(response) not in repeated:
-            copies[_sameness(response)].append(row)
+        same, has_work = sameness(row.labelled.response), row.marking.steps or row.labelled.response.answer
+        if has_work and same not in repeated and not is_withheld(row.labelled.response, row.marking):
+            copies[same].append(row)
     if len(copies) < FEWEST_ROWS:
         raise InputError(f"fine-tuning needs {FEWEST_ROWS} different labelled responses, and there are {len(copies)}.")
     usable, groups = sum(map(len, copies.values())), Random(seed).sample(list(copies.values()), len(copies))
@@ -113,12 +114,9 @@ def _marked(rows: Sequence[Labelled], catalogue: Catalogue, stage: str, progress
             progress(stage, done, len(rows))
             yield row.response
 
-    return list(map(Row, rows, mark_responses(responses(), top=_CANDIDATES, catalogue=catalogue)))
-
-
-def _sameness(response: Response) -> tuple[str, str, str]:
-    answer, working = ("".join(text.casefold().split()).rstrip(".") for text in (response.answer, response.working))
-    return question_digest(response.question), answer, working
+    return list(
+        map(Row, with_catalogue_ids(rows, catalogue), mark_responses(responses(), top=_CANDIDATES, catalogue=catalogue))
+    )
 
 
 def _drawn(groups: list[list[Row]], wanted: float) -> list[Row]:

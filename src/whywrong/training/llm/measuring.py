@@ -7,13 +7,14 @@ from dataclasses import replace
 from whywrong.evaluation.diagnoses import Outcome, diagnosis_figures, outcome
 from whywrong.evaluation.metrics import Figure
 from whywrong.marking.consulting.examples import question_digest
-from whywrong.marking.consulting.labelling import LIKELY, Labeller, Ranking, threshold_for, with_ranking
+from whywrong.marking.consulting.labelling import Labeller, Ranking, threshold_on, with_ranking
 from whywrong.marking.consulting.rounds import is_withheld, overlapped
 from whywrong.models.llm import Cause, LanguageModel, Settings, Undecided
 from whywrong.models.llm.tuned import Thresholds
 from whywrong.records import InputError, Kind
 from whywrong.training.llm.lessons import Lessons, Row
 from whywrong.training.progress import Progress
+from whywrong.training.thresholds import threshold_for
 
 _FEWEST_NEW = 20
 """Calibration rows on new questions, below which such questions are left to the rules unless they are most rows."""
@@ -47,22 +48,13 @@ def measured(
         if row.labelled.kind is not Kind.MISCONCEPTION:
             best = ranking[0] if isinstance(ranking, tuple) else None
             alarms[new].append(best.confidence if best and best.kind is Kind.MISCONCEPTION else 0.0)
-    known, new_ones = (threshold(alarms[new], false_alarms) for new in (False, True))
+    known, new_ones = (threshold_for(alarms[new], false_alarms) for new in (False, True))
     thresholds, outcomes = Thresholds(known, new_ones if answers_new else None), []
     for row, ranking in zip(lessons.test, rankings[len(lessons.calibration) :], strict=True):
-        bar = threshold_for(examples, thresholds, row.labelled.response)
+        bar = threshold_on(examples, thresholds, row.labelled.response)
         marking = row.marking if ranking is None or bar is None else with_ranking(row.marking, ranking, bar)
         outcomes.append(outcome(row.labelled.label, marking))
     return thresholds, _figures(outcomes)
-
-
-def threshold(alarms: Sequence[float], rate: float) -> float:
-    """The lowest that at most this share of `alarms` pass, counting one more for the row that is yet to come.
-
-    `alarms` has, for each row with no misconception, the confidence with which one came first, or else 0.
-    """
-    allowed = max(int(rate * (len(alarms) + 1)) - 1, 0)
-    return max([LIKELY, *sorted(alarms, reverse=True)[allowed:]])
 
 
 def by_rules(lessons: Lessons) -> list[Figure]:
