@@ -41,6 +41,7 @@ _TITLE = re.compile(r"(\d+):(?!\d)(.*)", re.DOTALL)
 _POINTS = re.compile(r"\d[\d.,]*")
 ASSIGNMENT = re.compile(r"(.*) \((\d+)\)", re.DOTALL)
 """A gradebook's header: an assignment's title and its id."""
+_EDITORS_SPACE = re.compile(r" ?\xa0[ \xa0]*")
 _URL = r" ?\((?:https?://|/)(?:[^\s()]|\([^\s()]*\))*\)"
 _EQUATION = re.compile(rf"\[LaTeX: ?((?:(?!\[LaTeX:).){{0,2000}}?)\]{_URL}", re.DOTALL)
 _IMAGE = re.compile(r"\[[^\[\]]{0,200}\] \((?:https?://|/)[^\s()]*\)")
@@ -109,7 +110,7 @@ def _questions(titles: Sequence[str]) -> Iterator[tuple[int, Question]]:
     """Either header of a pair is enough, since a teacher may have typed over the other to mend a question."""
     for position, (title, following) in enumerate(pairwise(titles)):
         if numbered := _TITLE.fullmatch(title):
-            yield position, Question(numbered[1], with_bracket_powers((numbered[2] or "").strip()))
+            yield position, Question(numbered[1], with_bracket_powers(_EDITORS_SPACE.sub(" ", numbered[2]).strip()))
         elif title and _is_points(following) and not _is_points(title):
             yield position, Question(title, with_bracket_powers(title))
 

@@ -47,7 +47,8 @@ def form_layout(
     taken = {*companions, *(position for positions in table.columns.values() for position in positions)}
     free = [at for at, title in enumerate(titles) if title and at not in taken and not is_bookkeeping(title)]
     # What comes before the first clear question is about the student or the total.
-    first = min(scores or (at for at in free if asks_question(titles[at], key)), default=len(titles))
+    clear = [at for at in free if (_A_SUM.search(titles[at][:200]) if scores else asks_question(titles[at], key))]
+    first = min([*scores, *clear], default=len(titles))
     asked = [position for position in free if position >= first and _is_question(table, position, scores, key)]
     if _is_long(table, asked, is_quiz=bool(scores) or "total" in table.columns):
         return None

@@ -31,7 +31,9 @@ _MICROSOFT = {
     "modified": ["last modified time"],
 }
 _GOOGLE_COMPANION = re.compile(r"(?P<title>.*)\[(?P<word>[^\[\]]{1,40})\]", re.DOTALL)
-_MICROSOFT_COMPANION = re.compile(r"(?P<word>[^\W\d_]{3,20})(?: ?[-–—:] |_)(?P<title>.*)", re.DOTALL)
+_MICROSOFT_COMPANION = re.compile(
+    r"(?P<word>points|feedback|[^\W\d_]{3,20}(?= ?[-–—:] ))[ _]*(?:[-–—:] )?(?P<title>.+)", re.IGNORECASE | re.DOTALL
+)
 
 
 def google_forms(grid: Grid, key: Key) -> Layout | None:
@@ -106,7 +108,7 @@ def _companions(titles: Sequence[str], shape: re.Pattern[str]) -> dict[int, int]
 
 def _stem(title: str) -> str:
     """Without the digit that a repeated title may have gained, and its companions may not."""
-    return "".join(title.casefold().split()).rstrip("0123456789") or title
+    return "".join(title.casefold().replace("_", " ").split()).rstrip("0123456789") or title
 
 
 def _without_anonymous(table: Table) -> Table:
