@@ -12,6 +12,5 @@ def needing(extra: str, purpose: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        raise InputError(
-            f'{purpose} needs the {extra} extra ({error.name} is missing): in whywrong\'s folder, run pip install ".[{extra}]".'
-        ) from None
+        remedy = f'in whywrong\'s folder, run pip install ".[{extra}]"'
+        raise InputError(f"{purpose} needs the {extra} extra ({error.name} is missing): {remedy}.") from None

@@ -29,11 +29,12 @@ BENCHMARKS = {
         "labelling",
         "classifier_speed",
     ),
-    "distillation": ("distillation",),
+    "distillation": ("distillation_few", "distillation"),
     "rubric": ("rubric", "realmath", "rubric_speed"),
     "handwriting": ("handwriting_speed", "handwriting", "handwriting_pages", "handwriting_workings"),
     "tutoring": ("hints", "guard", "dialogues"),
     "rater": ("rater", "rater_judge"),
+    "app": ("app",),
     "speed": ("speed",),
 }
 

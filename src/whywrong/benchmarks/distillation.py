@@ -1,6 +1,6 @@
 """What each part of two-stage distillation adds on MAP, as paired differences from plain fine-tuning."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +12,8 @@ from whywrong.evaluation.map_explanations import for_training
 from whywrong.evaluation.metrics import Figure, mean
 from whywrong.marking.first_pass import first_look
 from whywrong.misconceptions import load_catalogue
+from whywrong.models.cache import content_key
+from whywrong.records import Labelled
 from whywrong.training import PRESETS, Method, Recipe
 from whywrong.training.classifier.calibrating import outcomes_of
 from whywrong.training.classifier.course import Row, course_of
@@ -21,14 +23,15 @@ from whywrong.training.classifier.selection import Subset, subsets
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    """Each student is scored alone, and with the linear model at equal weights, so nothing is fitted to these rows."""
     training, test = for_training(run.data)
-    if not test:
-        return
+    if test:
+        yield from ablation(run, [row.labelled for row in training], [row.labelled for row in test])
+
+
+def ablation(run: Run, training: Sequence[Labelled], test: Sequence[Labelled]) -> Iterator[Figure]:
+    """Each student is scored alone, and with the linear model at equal weights, so nothing is fitted to these rows."""
     catalogue, measured = load_catalogue(), {row.response.id for row in test}
-    course = course_of(
-        [Row(*first_look(one.response, catalogue), one.labelled.label) for one in (*training, *test)], ()
-    )
+    course = course_of([Row(*first_look(one.response, catalogue), one.label) for one in (*training, *test)], ())
     is_measured = np.array([row.response.id in measured for row in course.rows])
     rows, held = np.flatnonzero(~is_measured), np.flatnonzero(is_measured)
     linear = Linear(course)
@@ -39,19 +42,21 @@ def measure(run: Run) -> Iterator[Figure]:
 
     yield from mean("MAP@3: the linear model", precisions(of_linear).tolist())
     usual = run.recipe if run.recipe.students else replace(PRESETS["default"], seed=run.seed)
+    kept = run.folder / f"distillation-{content_key(repr((usual, training)))[:8]}"
+    kept.mkdir(exist_ok=True)
     plain, teachers = None, dict[str, Scores]()
     for name, recipe in _variants(usual).items():
-        school = School(linear, recipe, run.folder, run.progress)
+        school = School(linear, recipe, kept, run.progress)
         # Runs that share a first stage share its name, and so its checkpoint.
-        stage = f"{' and '.join(recipe.teachers)} in {recipe.folds} folds, seed {recipe.seed}"
+        stage = f"{recipe.folds} folds"
         student = school.student(recipe.students[0])
         if recipe.method is Method.PLAIN:
-            student.first_stage(rows, None, f"{name}, seed {recipe.seed}")
+            student.first_stage(rows, None, name)
         else:
             teachers[stage] = teacher = teachers[stage] if stage in teachers else school.chances(rows, stage)
             student.first_stage(rows, teacher, stage)
             if recipe.method is not Method.ONE_STAGE:
-                student.second_stage(rows, teacher, recipe, f"{name}, seed {recipe.seed}")
+                student.second_stage(rows, teacher, recipe, name)
             if recipe.method is Method.TWO_STAGE:
                 chosen = subsets(teacher[rows], course.labels[rows], recipe.delta) != Subset.EASY
                 yield Figure(f"{name}: rows selected", float(chosen.mean()), "%", len(rows))
@@ -65,11 +70,9 @@ def measure(run: Run) -> Iterator[Figure]:
 
 
 def _variants(usual: Recipe) -> dict[str, Recipe]:
-    full, together = replace(usual, method=Method.TWO_STAGE), ("linear", usual.students[0])
+    full = replace(usual, method=Method.TWO_STAGE)
     return {
         **{str(method): replace(usual, method=method) for method in Method},
         **{f"two-stage, δ = {delta}": replace(full, delta=delta) for delta in (0.0, 0.2, 0.5)},
         **{f"two-stage, {folds} folds": replace(full, folds=folds) for folds in (3, 10)},
-        "one-stage, ensemble teacher": replace(usual, method=Method.ONE_STAGE, teachers=together),
-        "two-stage, ensemble teacher": replace(full, teachers=together),
     }

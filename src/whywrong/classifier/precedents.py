@@ -127,15 +127,15 @@ class Ranker:
         if not errors:
             return
         likeness, same_strand = self._kernel(_vectors(errors, self.precedents.space, self.taxonomy))
-        features = self.features(errors, likeness @ self.inverse, likeness, same_strand)
+        untrained = np.array(list(self.taxonomy.scores([error.clues for error in errors])), np.float32)
+        features = self.features(untrained, likeness @ self.inverse, likeness, same_strand)
         for chances in softmax(np.tensordot(self.precedents.weights, features, 1)):
             best = np.argsort(-chances, kind="stable")[:top]
             yield [(self.taxonomy.entries[at], float(chances[at])) for at in best]
 
-    def features(self, errors: Sequence[Error], shares: Scores, likeness: Scores, same_strand: Scores) -> Scores:
-        """Six tables, with a row for each error and a column for each entry. The arguments' columns are precedents."""
-        untrained = np.array(list(self.taxonomy.scores([error.clues for error in errors])), np.float32)
-        nearest = np.zeros((2, len(self.taxonomy.entries) + 1, len(errors)), np.float32)
+    def features(self, untrained: Scores, shares: Scores, likeness: Scores, same_strand: Scores) -> Scores:
+        """Six tables like `untrained`, of errors by entries. The other arguments are of errors by precedents."""
+        nearest = np.zeros((2, len(self.taxonomy.entries) + 1, len(untrained)), np.float32)
         for best, table in zip(nearest, (likeness, same_strand), strict=True):
             np.maximum.at(best, self.places, table.T)
         votes = shares @ self._has_label

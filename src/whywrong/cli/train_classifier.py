@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,6 +17,7 @@ from whywrong.records import InputError
 from whywrong.tables import read_key, read_labelled, read_responses
 from whywrong.training import PRESETS, Method, Recipe, train_classifier
 from whywrong.training.checking import findings, with_catalogue_ids
+from whywrong.training.progress import is_first_process
 
 
 def _option(metavar: str, help: str) -> Any:
@@ -78,12 +80,14 @@ def classifier(
     rows, others = read_all(labelled, questions)
     others += read_responses(unlabelled, questions).responses if unlabelled else ()
     tested = read_labelled(test, questions)[0] if test else []
+    train = partial(train_classifier, rows, out, recipe, catalogue=catalogue, unlabelled=others, test=tested)
+    if not is_first_process():
+        train()
+        return
     for finding in findings(with_catalogue_ids(rows, catalogue), catalogue, tested):
         print(finding.text, file=sys.stderr)
     with shown_progress() as progress:
-        results = train_classifier(
-            rows, out, recipe, catalogue=catalogue, unlabelled=others, test=tested, progress=progress
-        )
+        results = train(progress=progress)
     for title, figures in results.figures.items():
         print(title)
         print_figures(figures, indent="  ")

@@ -72,7 +72,7 @@ def mark_responses(
     scans: ScanSettings = ScanSettings(),
 ) -> Iterator[Marking]:
     """One marking for each response, in order. Evidence is pooled in each class, so none comes until all are read."""
-    known = catalogue if catalogue and catalogue.own else model.catalogue if model else catalogue or load_catalogue()
+    known = catalogue or (model.catalogue if model else load_catalogue())
     given, first = [], []
     with _fewer_collections():
         for response in vouched(responses, scans, llm):

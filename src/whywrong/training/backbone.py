@@ -39,7 +39,9 @@ class Scorer(nn.Module):
 
     def forward(self, input_ids: Tensor, token_type_ids: Tensor, attention_mask: Tensor | None = None) -> Tensor:
         extra = {"token_type_ids": token_type_ids} if self.has_types else {}
-        states = self.base(input_ids=input_ids, attention_mask=attention_mask, **extra).last_hidden_state.float()
+        # With no mask, a causal model looks for packed sequences, in a way that ONNX can't follow.
+        mask = torch.ones_like(input_ids) if attention_mask is None and self.is_causal else attention_mask
+        states = self.base(input_ids=input_ids, attention_mask=mask, **extra).last_hidden_state.float()
         if attention_mask is None:
             pooled = states[:, -1] if self.is_causal else states.mean(dim=1)
         elif self.is_causal:

@@ -11,16 +11,18 @@ import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
 from whywrong.models.encoder import Encoder, files_of
+from whywrong.records import InputError
 from whywrong.training.backbone import Scorer, padded
 
 _MOST_IN_ONE_FILE = 1_900_000_000
 """Bytes of weights. Protocol buffers stop at 2 GB."""
+_CANNOT = "this model does not export to ONNX"
 
 
 def export(scorer: Scorer, draft: Path, holds: Callable[[Encoder], bool], name: str = "encoder") -> str:
     """Write the encoder's files in a model folder's draft, and say which type its weights have.
 
-    `holds` says whether the int8 encoder is as good as the scorer. The scorer is left on the CPU, in float32.
+    `holds` says whether an encoder is as good as the scorer. The scorer is left on the CPU, in float32.
     """
     weights, tokenizer = files_of(name)
     scorer.tokenizer.save(str(draft / tokenizer))
@@ -29,11 +31,16 @@ def export(scorer: Scorer, draft: Path, holds: Callable[[Encoder], bool], name: 
         whole.parent.mkdir()
         small.parent.mkdir()
         is_large = 4 * sum(parameter.numel() for parameter in scorer.parameters()) > _MOST_IN_ONE_FILE
-        _trace(scorer, whole)
+        try:
+            _trace(scorer, whole)
+        except torch.onnx.OnnxExporterError as error:
+            raise InputError(f"{scorer.base.name_or_path}: {_CANNOT} ({error}). Choose another base.") from None
         _quantise(whole, small, is_large)
         if is_small := holds(Encoder(small, draft / tokenizer)):
             for file in small.parent.iterdir():
                 file.replace(draft / file.name)
+        elif not holds(Encoder(whole, draft / tokenizer)):
+            raise InputError(f"{scorer.base.name_or_path}: {_CANNOT} (its scores change). Choose another base.")
         else:
             onnx.save(onnx.load(whole), draft / weights, save_as_external_data=is_large, location=f"{weights}.data")
     return "int8" if is_small else "float32"

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from functools import cache
 from math import ceil, isfinite
 from pathlib import Path
 from time import monotonic
 
 import torch
-from accelerate import Accelerator, DistributedDataParallelKwargs, PartialState
+from accelerate import Accelerator, DistributedDataParallelKwargs
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
@@ -24,9 +25,10 @@ SAVE_EVERY = 60.0
 _DECAY, _LONGEST_GRADIENT = 0.01, 1.0
 
 
+@cache
 def device() -> torch.device:
     """Where this process trains."""
-    return torch.device(PartialState().device)
+    return torch.device(Accelerator().device)
 
 
 def mixed_precision() -> AbstractContextManager[object]:

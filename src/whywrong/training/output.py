@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 
 from whywrong.models.folder import ARRIVING, MANIFEST, seal
 from whywrong.records import InputError
+from whywrong.training.progress import is_first_process
 
 _WORK, _LOCK = ".training", ".training.lock"
 
@@ -43,11 +44,6 @@ class Workshop:
         self.draft.rename(self.out / ARRIVING)
         _move_in(self.out)
         shutil.rmtree(self.kept.parent)
-
-
-def is_first_process() -> bool:
-    """Under `accelerate launch` every process trains, and only the first writes."""
-    return os.environ.get("RANK", "0") == "0"
 
 
 @contextmanager

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 DEFAULT_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
 NO_EMBEDDER = "none"
-TEMPERATURE = 0.17
+_TEMPERATURE = 0.17
 _CLOSE = 0.72
 _FAIR_FIT = 0.32
 """The cosine that "none of these" has with every clue, so that the best of a poor list gets a low confidence."""
@@ -37,9 +37,9 @@ class Taxonomy:
         """For each list of clues, the best entries, each with its share of the fit."""
         for clues, scores in zip(batch, self.scores(batch), strict=True):
             something_else = _FAIR_FIT * sum(clue.by_meaning + clue.by_words for clue in clues if clue.text)
-            total = sum(exp(score / TEMPERATURE) for score in (*scores, something_else))
+            total = sum(exp(score / _TEMPERATURE) for score in (*scores, something_else))
             best = nlargest(top, range(len(scores)), key=scores.__getitem__)
-            yield [(self.entries[at], exp(scores[at] / TEMPERATURE) / total) for at in best]
+            yield [(self.entries[at], exp(scores[at] / _TEMPERATURE) / total) for at in best]
 
     def says_the_same(self, ours: Misconception, theirs: Misconception, setting: str) -> bool:
         """Whether one of the user's entries is a built-in one in other words, given the words of the question."""

@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from scipy.optimize import minimize
 
 from whywrong.classifier.calibration import Calibration
 from whywrong.classifier.questions import KINDS, NEVER, Numbers, Scores, softmax
 from whywrong.evaluation.diagnoses import Outcome
 from whywrong.records import Kind
 from whywrong.training.classifier.course import Course
-from whywrong.training.classifier.descent import Vector, minimised
 from whywrong.training.thresholds import threshold_for
 
 _PRECISIONS = np.float32([1, 1 / 2, 1 / 3])
 _SPARING_COSTS = 0.0005
 """The expected MAP@3 that may be given up, for sure rows to skip the encoders."""
 _PULL = 2.0
-"""Toward equal weights that add up to 1, which keeps a few rows from making the model too sure."""
+"""Toward the usual weights, which keeps a few rows from making the model too sure."""
 _LEAST_WEIGHT = 0.02
 
 
@@ -49,28 +49,28 @@ def outcomes_of(course: Course, rows: Numbers, chances: Scores, calibration: Cal
     return outcomes
 
 
-def fitted(tables: Scores, labels: Numbers, usual: Vector, floor: Scores | None = None) -> Vector:
-    """The weights of a sum of tables of scores that make the labels most likely, pulled toward the usual ones."""
-    at = np.arange(len(labels))
-    spreads = tables.std(axis=(1, 2)) + np.float32(1e-3)
-    scaled = tables / spreads[:, None, None]
+def fitted(tables: Scores, labels: Numbers, usual: Sequence[float], floor: Scores | None = None) -> Scores:
+    """The weights of a sum of tables of scores that make the labels most likely, pulled toward the usual ones.
+
+    None is below nothing. Leaving a row out makes its own label the rarest, and a negative weight would learn that.
+    """
+    at, spreads = np.arange(len(labels)), tables.std(axis=(1, 2)) + np.float32(1e-3)
+    scaled, start = tables / spreads[:, None, None], usual * spreads
     of_labels = scaled[:, at, labels].sum(axis=1)
 
-    def objective(point: Vector) -> tuple[float, Vector]:
-        chances, away = (
-            softmax(np.tensordot(point, scaled, 1) + (0 if floor is None else floor)),
-            point - usual * spreads,
-        )
-        value = _PULL * float(away @ away) - float(np.log(chances[at, labels] + 1e-30).sum())
-        return value, np.asarray(np.tensordot(scaled, chances, 2) - of_labels + 2 * _PULL * away, np.float32)
+    def objective(point: Scores) -> tuple[float, Scores]:
+        chances = softmax(np.tensordot(point.astype(np.float32), scaled, 1) + (0 if floor is None else floor))
+        value = _PULL * float((point - start) @ (point - start)) - np.log(chances[at, labels] + 1e-30).sum(dtype=float)
+        return value, np.tensordot(scaled, chances, 2) - of_labels + 2 * _PULL * (point - start)
 
-    return minimised(objective, usual * spreads, 40) / spreads
+    found = minimize(objective, start, jac=True, bounds=[(0, None)] * len(tables), options={"maxfun": 60})
+    return np.asarray(found.x / spreads, np.float32)
 
 
 def _weights(tables: Sequence[Scores], labels: Numbers) -> tuple[float, ...]:
-    """All above nothing, so that no part ever counts against its own best label, or for a column with none."""
+    """All above nothing, so that a column with no label stays impossible."""
     floor = np.where(tables[0] < NEVER / 2, np.float32(NEVER), np.float32(0))
-    usual = np.full(len(tables), 1 / len(tables), np.float32)
+    usual = [1 / len(tables)] * len(tables)
     return tuple(fitted(np.where(floor, 0, tables), labels, usual, floor).clip(_LEAST_WEIGHT).tolist())
 
 

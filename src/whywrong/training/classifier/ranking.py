@@ -11,7 +11,7 @@ from whywrong.classifier.precedents import Precedents, Ranker, errors_of
 from whywrong.classifier.questions import wording_of
 from whywrong.evaluation.diagnoses import Outcome
 from whywrong.misconceptions import Catalogue
-from whywrong.misconceptions.taxonomy.ranking import TEMPERATURE, Taxonomy
+from whywrong.misconceptions.taxonomy.ranking import Taxonomy
 from whywrong.training.classifier.calibrating import fitted
 from whywrong.training.classifier.course import Row
 from whywrong.training.progress import Progress
@@ -20,6 +20,8 @@ MOST_PRECEDENTS = 4_000
 _MOST_ALIKE = 4
 """Rows kept with one question and one label."""
 _AT_ONCE, _SHORTLIST, _TOP = 200, 300, 25
+_USUAL = (3.0, 0.0, 1.0, 3.0, 1.0, 1.0)
+"""Round values for the weights of `Ranker.features`, which a small set of labels stays near."""
 _STAGE = "Reading the errors"
 
 
@@ -45,12 +47,11 @@ def precedents_of(
         shares[at] = -np.linalg.solve(ranker.inverse[np.ix_(at, at)], ranker.inverse[at])
     tables = (table * elsewhere for table in (shares, ranker.likeness, ranker.same_strand))
     features = ranker.features(np.array(untrained, np.float32), *tables)
-    usual = np.float32([1 / TEMPERATURE, *[0] * (len(features) - 1)])
     # Entries far down the list have no bearing on the weights, and a large taxonomy is mostly such entries.
     rough = features[0] + features[1:].sum(axis=0)
     rough[np.arange(len(rows)), ranker.places] = np.inf
     shortlists = np.take_along_axis(features, np.argsort(-rough, axis=1)[None, :, :_SHORTLIST], axis=2)
-    weights = fitted(shortlists, np.zeros(len(rows), np.intp), usual)
+    weights = fitted(shortlists, np.zeros(len(rows), np.intp), _USUAL)
     progress(_STAGE, len(rows), len(rows))
     orders = np.argsort(-np.tensordot(weights, features, 1), axis=1, kind="stable")[:, :_TOP]
     ranked = ([taxonomy.entries[at].id for at in order] for order in orders)

@@ -40,7 +40,7 @@ class Recipe:
     delta: float = 0.05
     """The margin under which a teacher's right answer is still a near miss."""
     epochs: float | None = None
-    """Of the first stage. By default more for fewer rows, from 5 to 10."""
+    """Of the first stage. By default more for fewer rows, from 4 to 10."""
     rate: float = 2e-4
     """The first stage's learning rate."""
     second_rate: float = 1e-5
@@ -75,7 +75,7 @@ class Recipe:
                 raise InputError(f"--{name} must be {wanted}.")
 
     def epochs_for(self, rows: int) -> float:
-        return self.epochs or min(max(round(35_000 / rows), 5), 10)
+        return self.epochs or min(max(round(27_000 / rows), 4), 10)
 
 
 QUICK = Recipe(students=())

@@ -17,8 +17,8 @@ from whywrong.training.classifier.calibrating import calibrated, chances_of, out
 from whywrong.training.classifier.course import Course, Row
 from whywrong.training.classifier.linear import Linear
 from whywrong.training.classifier.recipe import Recipe
-from whywrong.training.output import Workshop, is_first_process
-from whywrong.training.progress import Progress
+from whywrong.training.output import Workshop
+from whywrong.training.progress import Progress, is_first_process
 
 if TYPE_CHECKING:
     from whywrong.models.encoder import Encoder

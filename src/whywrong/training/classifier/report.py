@@ -17,7 +17,7 @@ from whywrong.training.classifier.results import Results
 
 CARD, REPORT = "README.md", "report.html"
 _CONFUSIONS, _DOUBTFUL, _POINTS = 15, 100, 60
-_SURE_OF_ANOTHER = 0.8
+_SURE_OF_ANOTHER, _FEWEST_IN_A_BIN = 0.8, 10
 
 
 def write_report(results: Results, folder: Path) -> None:
@@ -64,12 +64,13 @@ def _charts(results: Results, outcomes: Sequence[Outcome]) -> Iterator[Chart]:
             Line("accuracy", [(size, fmean(one.is_right for one in its)) for size, its in curve]),
         ],
     )
+    bins = [(confidence, accuracy) for confidence, accuracy, rows in reliability(outcomes) if rows >= _FEWEST_IN_A_BIN]
     yield Chart(
         "Calibration",
         "Where the two lines meet, a confidence of 80% is right 80% of the time.",
         Axis("confidence", is_share=True),
         Axis("accuracy", is_share=True),
-        [Line("this model", [point[:2] for point in reliability(outcomes)]), Line("ideal", [(0, 0), (1, 1)])],
+        [Line("this model", bins), Line("ideal", [(0, 0), (1, 1)])],
     )
     right = list(accumulate(one.is_right for one in sorted(outcomes, key=lambda one: -(one.confidence or 0))))
     sizes = sorted({max(len(right) * point // _POINTS, 1) for point in range(1, _POINTS + 1)})

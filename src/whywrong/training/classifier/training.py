@@ -23,8 +23,8 @@ from whywrong.training.classifier.recipe import Method, Recipe
 from whywrong.training.classifier.recurring import Recurring, questions_file, train_recurring
 from whywrong.training.classifier.report import write_report
 from whywrong.training.classifier.results import Results
-from whywrong.training.output import is_first_process, workshop
-from whywrong.training.progress import Progress, silently
+from whywrong.training.output import workshop
+from whywrong.training.progress import Progress, is_first_process, silently
 
 _STAGE, _EVERY = "Checking the work", 500
 
