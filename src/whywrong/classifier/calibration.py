@@ -1,6 +1,6 @@
 """From the parts' scores to chances that mean what they say, and from those to what is asserted."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,11 +20,15 @@ class Calibration:
     threshold: float = LIKELY
     """The chance that a misconception must pass to be asserted."""
 
-    def chances(self, linear: Scores, encoded: Callable[[Numbers], Sequence[Scores]]) -> Scores:
-        """`encoded` gives each encoder's scores for some of the rows."""
+    def doubtful(self, linear: Scores) -> Numbers:
+        """The rows that need the encoders."""
+        return np.flatnonzero(softmax(self.alone * linear).max(axis=1) < self.sure)
+
+    def chances(self, linear: Scores, encoded: Sequence[Scores]) -> Scores:
+        """`encoded` has each encoder's scores for just the doubtful rows."""
         chances = softmax(self.alone * linear)
-        if len(rows := np.flatnonzero(chances.max(axis=1) < self.sure)):
-            chances[rows] = softmax(np.tensordot(np.float32(self.blend), [linear[rows], *encoded(rows)], 1))
+        if len(rows := self.doubtful(linear)):
+            chances[rows] = softmax(np.tensordot(np.array(self.blend, np.float32), [linear[rows], *encoded], 1))
         return chances
 
     def asserts(self, label: str, chance: float) -> bool:

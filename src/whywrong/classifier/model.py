@@ -1,7 +1,7 @@
 """A trained classifier, opened from its folder."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -11,8 +11,8 @@ import numpy as np
 
 from whywrong.classifier import words
 from whywrong.classifier.calibration import Calibration
-from whywrong.classifier.cases import Case, case_of, encoder_text
-from whywrong.classifier.questions import KnownQuestion, Layout, Numbers, Scores, Wording
+from whywrong.classifier.cases import case_of, encoder_text
+from whywrong.classifier.questions import KnownQuestion, Layout, Wording
 from whywrong.classifier.vectors import Arrays
 from whywrong.misconceptions import Catalogue, Misconception
 from whywrong.misconceptions.catalogue import WrongAnswer, built_in
@@ -55,6 +55,7 @@ class Model:
             self._words = words.from_arrays(self._arrays(WORDS)) if self.layout.questions else None
         except (KeyError, TypeError, ValueError) as error:
             raise damaged(path, f"{type(error).__name__}: {error}") from None
+        self.has_ranker = PRECEDENTS in self.folder.names
         self.ranker = lru_cache(maxsize=2)(self._ranker)
 
     @cached_property
@@ -62,41 +63,41 @@ class Model:
         """The one that it was trained with."""
         return Catalogue(built_in().values(), self._own, self._embedder) if self._own else built_in()
 
-    def opinions(self, marked: Sequence[tuple[Response, Marking]]) -> Iterator[Opinion | None]:
-        """One for each response, or None where its question is new. Each marking is the rules' own, unpooled."""
+    def start_opinions(self, marked: Sequence[tuple[Response, Marking]]) -> Callable[[], list[Opinion | None]]:
+        """Gives what waits for an opinion on each response, or None where its question is new.
+
+        Each marking is the rules' own, unpooled. The encoders work on the spare cores meanwhile.
+        """
         found = [self.layout.find(response.question) if is_readable(response, m) else None for response, m in marked]
-        known = [pair for pair, at in zip(marked, found, strict=True) if at is not None]
-        cases = [case_of(*pair) for pair in known]
-        questions = np.array([at for at in found if at is not None], np.intp)
-        rows = zip(cases, self._chances([response for response, _ in known], cases, questions).tolist(), strict=True)
-        for at in found:
-            if at is None:
-                yield None
-            else:
-                (case, chances), question = next(rows), self.layout.questions[at]
-                yield Opinion(question, chances[: len(question.labels)], question.is_like(case))
-
-    def _chances(self, responses: Sequence[Response], cases: Sequence[Case], questions: Numbers) -> Scores:
-        if not cases or self._words is None:
-            return np.zeros(0, np.float32)
+        rows = [row for row, question in enumerate(found) if question is not None]
+        if not rows or self._words is None:
+            return lambda: [None] * len(marked)
+        cases, questions = [case_of(*marked[row]) for row in rows], np.array([found[row] for row in rows])
+        known = [self.layout.questions[at] for at in questions]
+        is_familiar = list(map(KnownQuestion.is_like, known, cases))
         vocabulary, weights = self._words
+        linear = weights.scores(vocabulary.design(cases, questions), self.layout)
+        doubtful = self.calibration.doubtful(linear)
+        texts = [encoder_text(marked[rows[at]][0], cases[at], self._shows_question) for at in doubtful]
+        started = [encoder.start(texts) for encoder in self._encoders] if texts else []
 
-        def encoded(rows: Numbers) -> list[Scores]:
-            texts = [encoder_text(responses[row], cases[row], self._shows_question) for row in rows]
-            distinct = {text: at for at, text in enumerate(dict.fromkeys(texts))}
-            scored = (encoder.scores(list(distinct))[[distinct[text] for text in texts]] for encoder in self._encoders)
-            return [self.layout.from_outputs(outputs, questions[rows]) for outputs in scored]
+        def finish() -> list[Opinion | None]:
+            encoded = [self.layout.from_outputs(outputs(), questions[doubtful]) for outputs in started]
+            chances = self.calibration.chances(linear, encoded).tolist()
+            trimmed = (its[: len(question.labels)] for question, its in zip(known, chances, strict=True))
+            by_row = dict(zip(rows, map(Opinion, known, trimmed, is_familiar), strict=True))
+            return [by_row.get(row) for row in range(len(marked))]
 
-        return self.calibration.chances(weights.scores(vocabulary.design(cases, questions), self.layout), encoded)
+        return finish
 
-    def _ranker(self, catalogue: Catalogue) -> "Ranker | None":
-        if PRECEDENTS not in self.folder.names:
-            return None
+    def _ranker(self, catalogue: Catalogue) -> "Ranker":
         from whywrong.classifier.precedents import Precedents, Ranker
 
         if catalogue.embedder != self._embedder:
             catalogue = Catalogue(built_in().values(), catalogue.own, self._embedder)
-        return Ranker(Precedents.from_arrays(self._arrays(PRECEDENTS)), taxonomy_for(catalogue, self._labels))
+        return Ranker(
+            Precedents.from_arrays(self._arrays(PRECEDENTS)), taxonomy_for(catalogue, self._labels), catalogue
+        )
 
     @cached_property
     def _encoders(self) -> list["Encoder"]:

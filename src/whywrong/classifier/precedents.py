@@ -108,8 +108,8 @@ class Precedents:
 class Ranker:
     """Precedents, set against the entries of a taxonomy. It may have gained or lost entries since training."""
 
-    def __init__(self, precedents: Precedents, taxonomy: Taxonomy) -> None:
-        self.precedents, self.taxonomy = precedents, taxonomy
+    def __init__(self, precedents: Precedents, taxonomy: Taxonomy, catalogue: Catalogue) -> None:
+        self.precedents, self.taxonomy, self._catalogue = precedents, taxonomy, catalogue
         places = {entry.id: at for at, entry in enumerate(taxonomy.entries)}
         self.places: Numbers = np.array([places.get(label, -1) for label in precedents.labels])
         """Of each precedent's label among the entries."""
@@ -123,9 +123,10 @@ class Ranker:
         meanings = taxonomy.meanings.vectors if taxonomy.meanings else np.zeros((len(places), 1), np.float32)
         self._carried.append(meanings[used] @ meanings.T)
 
-    def ranked(self, errors: Sequence[Error], top: int) -> Iterator[list[tuple[Misconception, float]]]:
-        if not errors:
-            return
+    def ranked(
+        self, marked: Sequence[tuple[Response, Marking]], top: int
+    ) -> Iterator[list[tuple[Misconception, float]]]:
+        errors = errors_of(marked, self._catalogue)
         likeness, same_strand = self._kernel(_vectors(errors, self.precedents.space, self.taxonomy))
         untrained = np.array(list(self.taxonomy.scores([error.clues for error in errors])), np.float32)
         features = self.features(untrained, likeness @ self.inverse, likeness, same_strand)

@@ -2,79 +2,65 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from functools import partial
+from heapq import nlargest
+from itertools import compress, islice
 
 from whywrong.classifier.model import Model, Opinion
 from whywrong.marking.corrections import KINDS
 from whywrong.marking.first_pass import hint_again
-from whywrong.marking.matching import BY_PRECEDENT, UNPROVED, Ranking, is_open, matched
+from whywrong.marking.matching import BY_PRECEDENT, UNPROVED, Ranking, best_first, is_open, matched
 from whywrong.misconceptions import Catalogue
 from whywrong.records import Diagnosis, Kind, Marking, Response, Source, Verdict, kind_of
 
-_BATCH = 2_048
+_BATCH = 512
 _OFTEN_NEW = 0.02
 """The novelty at which a question's own labels are not enough, and others are ranked beside them."""
 
-_Marked = tuple[Response, Marking]
-
 
 def classified(
-    rows: Iterable[tuple[Response, Marking, Marking]], model: Model, catalogue: Catalogue, top: int
+    rows: Iterable[tuple[Response, Marking, Opinion | None]], model: Model, catalogue: Catalogue, top: int
 ) -> Iterator[Marking]:
-    """Each row is a response, its marking by the rules alone, and its marking so far."""
-
-    def rank(marked: Sequence[_Marked], count: int) -> Iterator[Ranking]:
-        ranker = model.ranker(catalogue) if marked else None
-        if ranker is None:
-            return iter([()] * len(marked))
-        from whywrong.classifier.precedents import errors_of
-
-        return ranker.ranked(errors_of(marked, catalogue), count)
-
-    remaining = iter(rows)
+    rank, remaining = partial(_ranked, model, catalogue), iter(rows)
     while batch := list(islice(remaining, _BATCH)):
-        opinions = model.opinions([(response, first) for response, first, _ in batch])
-        marked = [(response, marking) for response, _, marking in batch]
-        judged = [
-            replace(opinion, is_familiar=False) if opinion and m.key_doubt else opinion
-            for (_, m), opinion in zip(marked, opinions, strict=True)
-        ]
-        is_new = [not (opinion and opinion.is_familiar) for opinion in judged]
-        is_matched = [new and catalogue.is_taxonomy for new in is_new]
-        wants_more = [
-            is_open(*pair) and not is_matched[at] and (not opinion or _has_too_few_labels(opinion, top))
-            for at, (pair, opinion) in enumerate(zip(marked, judged, strict=True))
-        ]
-        to_match = _where(marked, is_matched)
-        has_ranker = bool(to_match) and model.ranker(catalogue) is not None
-        matches = matched(to_match, catalogue, top, rank if has_ranker else None)
-        rankings = rank(_where(marked, wants_more), top)
-        for at, ((response, marking), opinion) in enumerate(zip(marked, judged, strict=True)):
-            marking = next(matches) if is_matched[at] else marking
-            found = _own_labels(opinion, marking, catalogue) if opinion else []
-            if wants_more[at]:
+        marked = [(response, marking) for response, marking, _ in batch]
+        answers = [bool(opinion and opinion.is_familiar and not marking.key_doubt) for _, marking, opinion in batch]
+        to_match = [catalogue.is_taxonomy and not answered for answered in answers]
+        to_widen = [not done and _needs_more_labels(*row, top) for row, done in zip(batch, to_match, strict=True)]
+        matches = matched(compress(marked, to_match), catalogue, top, rank if model.has_ranker else None)
+        rankings = rank(list(compress(marked, to_widen)), top)
+        for at, (response, marking, opinion) in enumerate(batch):
+            found = _own_labels(opinion, marking, catalogue, top) if opinion else []
+            if to_widen[at]:
                 found += _others(next(rankings), opinion)
-            yield _beside(marking, found) if is_new[at] else _instead(response, marking, found, model, catalogue)
+            if opinion and answers[at]:
+                is_sure = model.calibration.asserts(found[0].id, max(opinion.chances))
+                yield _instead(response, marking, found, is_sure, catalogue)
+            else:
+                yield _beside(next(matches) if to_match[at] else marking, found)
 
 
-def _where(marked: Sequence[_Marked], wanted: Sequence[bool]) -> list[_Marked]:
-    return [pair for pair, is_wanted in zip(marked, wanted, strict=True) if is_wanted]
+def _ranked(
+    model: Model, catalogue: Catalogue, marked: Sequence[tuple[Response, Marking]], top: int
+) -> Iterator[Ranking]:
+    return model.ranker(catalogue).ranked(marked, top) if marked and model.has_ranker else iter([()] * len(marked))
 
 
-def _has_too_few_labels(opinion: Opinion, top: int) -> bool:
-    return opinion.question.novelty >= _OFTEN_NEW or len(opinion.chances) < top
+def _needs_more_labels(response: Response, marking: Marking, opinion: Opinion | None, top: int) -> bool:
+    has_too_few = opinion is None or opinion.question.novelty >= _OFTEN_NEW or len(opinion.chances) < top
+    return has_too_few and is_open(response, marking)
 
 
-def _own_labels(opinion: Opinion, marking: Marking, catalogue: Catalogue) -> list[Diagnosis]:
+def _own_labels(opinion: Opinion, marking: Marking, catalogue: Catalogue, top: int) -> list[Diagnosis]:
     question, rule, found = opinion.question, marking.misconception, []
-    for label, count, chance in zip(question.labels, question.counts, opinion.chances, strict=True):
+    for chance, count, label in nlargest(top, zip(opinion.chances, question.counts, question.labels, strict=True)):
         kind = kind_of(label)
         name = KINDS.get(kind) or (catalogue[label].name if label in catalogue else label)
         evidence = f"Learned from {sum(question.counts):,} labelled responses, of which {count:,} had this label."
         if rule and kind is Kind.MISCONCEPTION:
             evidence += f' The rules find "{rule.name}". {rule.evidence}'
-        found.append(Diagnosis(label, name, kind, chance, Source.MODEL, evidence))
-    return sorted(found, key=lambda one: -one.confidence)
+        found.append(Diagnosis(label, name, kind, round(chance, 3), Source.MODEL, evidence))
+    return found
 
 
 def _others(ranking: Ranking, opinion: Opinion | None) -> Iterator[Diagnosis]:
@@ -82,36 +68,30 @@ def _others(ranking: Ranking, opinion: Opinion | None) -> Iterator[Diagnosis]:
     share, own = (opinion.question.novelty, opinion.question.labels) if opinion else (1.0, ())
     for entry, chance in ranking:
         if entry.id not in own:
-            yield Diagnosis(entry.id, entry.name, Kind.MISCONCEPTION, share * chance, Source.MODEL, BY_PRECEDENT)
+            confidence = round(share * chance, 3)
+            yield Diagnosis(entry.id, entry.name, Kind.MISCONCEPTION, confidence, Source.MODEL, BY_PRECEDENT)
 
 
 def _beside(marking: Marking, found: Sequence[Diagnosis]) -> Marking:
     """The rules answer, and the model only ranks."""
     if not found:
         return marking
-    ranked = (replace(one, confidence=round(min(one.confidence, UNPROVED), 3)) for one in found)
-    by_confidence = sorted((*marking.candidates, *ranked), key=lambda one: -one.confidence)
-    candidates: dict[str, Diagnosis] = {}
-    for one in filter(None, (marking.diagnosis, *by_confidence)):
-        candidates.setdefault(one.id, one)
-    return replace(marking, candidates=tuple(candidates.values()))
+    capped = (replace(one, confidence=min(one.confidence, UNPROVED)) for one in found)
+    return replace(marking, candidates=best_first(marking.diagnosis, (*marking.candidates, *capped)))
 
 
 def _instead(
-    response: Response, marking: Marking, found: Sequence[Diagnosis], model: Model, catalogue: Catalogue
+    response: Response, marking: Marking, found: Sequence[Diagnosis], is_sure: bool, catalogue: Catalogue
 ) -> Marking:
     """The model answers, in the labels that people gave to this question."""
-    is_wrong = marking.verdict is not Verdict.CORRECT or marking.first_wrong_step is not None
-    best = found[0]
-    is_asserted = model.calibration.asserts(best.id, best.confidence) and not (best.kind is Kind.SOUND and is_wrong)
-    ranked = (best, *sorted(found[1:], key=lambda one: -one.confidence))
-    candidates = tuple(replace(one, confidence=round(one.confidence, 3)) for one in ranked)
-    marking = replace(marking, candidates=candidates, diagnosis=candidates[0] if is_asserted else None)
+    best, is_wrong = found[0], marking.verdict is not Verdict.CORRECT or marking.first_wrong_step is not None
+    diagnosis = best if is_sure and not (best.kind is Kind.SOUND and is_wrong) else None
+    marking = replace(marking, candidates=best_first(diagnosis, found), diagnosis=diagnosis)
     if not marking.misconception:
         return marking
     has_hints = is_wrong and best.id in catalogue and bool(catalogue[best.id].hints)
     return replace(
         marking,
-        hint=hint_again(response, marking.diagnosis, catalogue) if has_hints else marking.hint,
+        hint=hint_again(response, diagnosis, catalogue) if has_hints else marking.hint,
         needs_review=marking.needs_review or marking.verdict is Verdict.CORRECT,
     )

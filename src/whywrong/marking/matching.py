@@ -43,6 +43,14 @@ def is_open(response: Response, marking: Marking) -> bool:
     return marking.first_wrong_step is not None or not settled
 
 
+def best_first(diagnosis: Diagnosis | None, others: Iterable[Diagnosis]) -> tuple[Diagnosis, ...]:
+    """The diagnosis, then the others by confidence, with each id once."""
+    candidates: dict[str, Diagnosis] = {}
+    for one in filter(None, (diagnosis, *sorted(others, key=lambda one: -one.confidence))):
+        candidates.setdefault(one.id, one)
+    return tuple(candidates.values())
+
+
 def _restated(
     response: Response, marking: Marking, ranking: Ranking, source: Source, catalogue: Catalogue, top: int
 ) -> Marking:
@@ -59,13 +67,9 @@ def _restated(
         Diagnosis(entry.id, entry.name, Kind.MISCONCEPTION, round(min(fit, UNPROVED), 3), source, evidence)
         for entry, fit in ranking
     ]
-    by_confidence = sorted((*theirs, *matches), key=lambda one: -one.confidence)
-    candidates: dict[str, Diagnosis] = {}
-    for one in filter(None, (diagnosis, *by_confidence)):
-        candidates.setdefault(one.id, one)
     has_hints = diagnosis is not None and bool(catalogue[diagnosis.id].hints)
     hint = hint_again(response, diagnosis, catalogue) if has_hints else marking.hint
-    return replace(marking, candidates=tuple(candidates.values())[:top], diagnosis=diagnosis, hint=hint)
+    return replace(marking, candidates=best_first(diagnosis, (*theirs, *matches))[:top], diagnosis=diagnosis, hint=hint)
 
 
 def _same(response: Response, marking: Marking, ranking: Ranking, catalogue: Catalogue) -> Diagnosis | None:

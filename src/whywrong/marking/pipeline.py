@@ -4,6 +4,7 @@ import gc
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from whywrong.models.llm import LanguageModel
 
 _ALLOCATIONS = 100_000
+_AT_ONCE = 512
 _SHORTLIST = 10
 """The candidates that later stages choose among, however few the caller wants."""
 
@@ -73,20 +75,21 @@ def mark_responses(
 ) -> Iterator[Marking]:
     """One marking for each response, in order. Evidence is pooled in each class, so none comes until all are read."""
     known = catalogue or (model.catalogue if model else load_catalogue())
-    given, first = [], []
+    given, first, started, source = list[Response](), list[Marking](), [], iter(vouched(responses, scans, llm))
     with _fewer_collections():
-        for response in vouched(responses, scans, llm):
-            mended, marking = first_look(response, known)
-            given.append(mended)
-            first.append(marking)
+        while looked := [first_look(response, known) for response in islice(source, _AT_ONCE)]:
+            given += (response for response, _ in looked)
+            first += (marking for _, marking in looked)
+            if model:
+                started.append(model.start_opinions(looked))
     pooled = pool(given, first, lambda response, diagnosis: hint_again(response, diagnosis, known))
     markings: Iterable[Marking] = map(flagged, given, pooled)
     if model:
         from whywrong.marking.classifying import classified
 
-        markings = classified(
-            zip(given, first, markings, strict=True), model, known, max(top, _SHORTLIST) if llm else top
-        )
+        opinions = (opinion for finish in started for opinion in finish())
+        rows = zip(given, markings, opinions, strict=True)
+        markings = classified(rows, model, known, max(top, _SHORTLIST) if llm else top)
     elif known.is_taxonomy:
         from whywrong.marking.matching import matched
 

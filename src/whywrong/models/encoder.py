@@ -1,6 +1,6 @@
 """A text model on ONNX Runtime, with its tokenizer. It needs no torch."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from os import cpu_count
 from pathlib import Path
@@ -31,15 +31,21 @@ class Encoder:
 
     def __init__(self, weights: Path, tokenizer: Path) -> None:
         self._tokenizer, self._session = load(weights, tokenizer, threads=1)
+        # Twice the cores, since each thread spends much of its time waiting for the interpreter's lock.
+        self._pool = ThreadPoolExecutor(2 * (cpu_count() or 1))
 
     def scores(self, texts: Sequence[Text]) -> NDArray[np.float32]:
-        """Each text runs alone, since int8 arithmetic takes its scale from the whole batch. The cores share them."""
-        rows = tokens(self._tokenizer, texts)
-        shares = [rows[at : at + _SHARE] for at in range(0, len(rows), _SHARE)]
-        if len(shares) == 1:
-            return self._run(rows)
-        with ThreadPoolExecutor(cpu_count()) as pool:
-            return np.concatenate(list(pool.map(self._run, shares)))
+        return self.start(texts)()
+
+    def start(self, texts: Sequence[Text]) -> Callable[[], NDArray[np.float32]]:
+        """Begin on the spare cores, and give what waits for the scores.
+
+        Each text runs alone, since int8 arithmetic takes its scale from the whole batch.
+        """
+        distinct = {text: at for at, text in enumerate(dict.fromkeys(texts))}
+        rows = tokens(self._tokenizer, list(distinct))
+        shares = [self._pool.submit(self._run, rows[at : at + _SHARE]) for at in range(0, len(rows), _SHARE)]
+        return lambda: np.concatenate([share.result() for share in shares])[[distinct[text] for text in texts]]
 
     def _run(self, rows: Sequence[NDArray[np.int64]]) -> NDArray[np.float32]:
         feeds = ({"input_ids": row[:1], "token_type_ids": row[1:]} for row in rows)

@@ -33,7 +33,7 @@ def worth_labelling(responses: Sequence[Response], model: Model, count: int) -> 
     distinct = {sameness(response): response for response in reversed(responses)}
     marked = [pair for one in reversed(distinct.values()) if is_readable(*(pair := first_look(one, model.catalogue)))]
     waiting = []
-    for at, (pair, opinion) in enumerate(zip(marked, model.opinions(marked), strict=True)):
+    for at, (pair, opinion) in enumerate(zip(marked, model.start_opinions(marked)(), strict=True)):
         (worth, reason), response = _doubt(*pair, opinion), pair[0]
         alike = copies[sameness(response)] or 1
         worth *= 1 + log(alike)

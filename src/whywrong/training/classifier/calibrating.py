@@ -36,7 +36,7 @@ def calibrated(course: Course, rows: Numbers, linear: Scores, encoded: Sequence[
 
 
 def chances_of(calibration: Calibration, linear: Scores, encoded: Sequence[Scores]) -> Scores:
-    return calibration.chances(linear, lambda rows: [scores[rows] for scores in encoded])
+    return calibration.chances(linear, [scores[calibration.doubtful(linear)] for scores in encoded])
 
 
 def outcomes_of(course: Course, rows: Numbers, chances: Scores, calibration: Calibration) -> list[Outcome]:

@@ -37,7 +37,7 @@ def precedents_of(
         progress(_STAGE, start, len(rows))
         errors += errors_of([(row.response, row.marking) for row in rows[start : start + _AT_ONCE]], catalogue)
         untrained += taxonomy.scores([error.clues for error in errors[start:]])
-    ranker = Ranker(Precedents.of(errors, [str(row.label) for row in rows], taxonomy), taxonomy)
+    ranker = Ranker(Precedents.of(errors, [str(row.label) for row in rows], taxonomy), taxonomy, catalogue)
     wordings = [wording_of(row.response.question) for row in rows]
     _, questions = np.unique([one.text or one.id or str(at) for at, one in enumerate(wordings)], return_inverse=True)
     shares, elsewhere = np.zeros_like(ranker.inverse), questions[:, None] != questions
