@@ -1,9 +1,14 @@
 """The app on an empty store: in this process, on a loopback port, and in a browser."""
 
+import csv
+import html
+import io
+import re
 import shutil
 import socket
 import threading
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -12,9 +17,109 @@ from fastapi.testclient import TestClient
 
 from whywrong.app.application import create_app
 from whywrong.app.desk import Desk
+from whywrong.app.store.responses import responses_of
 
 AXE = Path(__file__).with_name("node_modules") / "axe-core" / "axe.min.js"
 QUIET = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update --disable-sync".split()
+
+
+BRACKET = "Solve 3(x + 4) = 27"
+CLASS = {
+    "Student 01": "3x + 4 = 27\nx = 23/3",
+    "Student 02": "3x+4=27\nx=23/3",
+    "Student 03": "3(x + 4) = 27\n3x + 4 = 27\nx = 23/3",
+    "Student 04": "3x + 12 = 27\nx = 5",
+    "Student 05": "((",
+}
+"""Three who make one mistake, one who is right, and one who can't be read."""
+
+
+class Teacher:
+    """Does what the pages' forms do, and looks into the store."""
+
+    def __init__(self, client):
+        self.client, self.desk = client, client.app.state.desk
+
+    def send(self, *files, **fields):
+        return self.client.post("/imports", files=[("files", file) for file in files] or None, data=fields)
+
+    def table(self, rows, header=("student", "question_id", "question", "working")):
+        text = io.StringIO()
+        csv.writer(text).writerows([header, *rows])
+        return "class.csv", text.getvalue().encode()
+
+    def imports(self, *files, **fields):
+        """Gives the assignment's id, once it is marked."""
+        draft = self.send(*(files or [self.table([(who, "1", BRACKET, work) for who, work in CLASS.items()])]))
+        assert draft.status_code == 200, draft.text
+        done = self.client.post(draft.url.path, data={"title": "Homework", "class": "9A"} | fields)
+        assert done.status_code == 200, done.text
+        self.wait()
+        return int(done.url.path.split("/")[2])
+
+    def wait(self):
+        deadline = time.monotonic() + 120
+        while self.sql("SELECT 1 FROM jobs WHERE state IN ('waiting', 'running')"):
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
+
+    def sql(self, query, *values):
+        with self.desk.database.reading() as db:
+            return [tuple(row) for row in db.execute(query, values)]
+
+    def rows(self, assignment=1):
+        with self.desk.database.reading() as db:
+            return responses_of(db, assignment)
+
+    def markings(self, assignment=1):
+        return [row.marking for row in self.rows(assignment)]
+
+    def seen(self, assignment=1):
+        return self.sql("SELECT revision FROM assignments WHERE id = ?", assignment)[0][0]
+
+    def corrects(self, place, assignment=1, page="", **fields):
+        fields = {"seen": self.seen(assignment)} | {name.replace("_", "-"): value for name, value in fields.items()}
+        return self.client.post(
+            f"/assignments/{assignment}/review/{self.rows(assignment)[place].id}{page}", data=fields
+        )
+
+    def edits_questions(self, assignment=1, **fields):
+        fields = {"seen": self.seen(assignment)} | {name.replace("_", "-"): value for name, value in fields.items()}
+        response = self.client.post(f"/assignments/{assignment}/questions", data=fields)
+        self.wait()
+        return response
+
+    def reads(self, page):
+        """The words of a page, or of the page at an address."""
+        if isinstance(page, str):
+            page = self.client.get(page)
+            assert page.status_code == 200, page.text
+        return " ".join(html.unescape(re.sub("<[^>]+>", " ", page.text)).split())
+
+
+@pytest.fixture
+def teacher(client):
+    return Teacher(client)
+
+
+@pytest.fixture
+def teacher_with(desk):
+    """Starts the app on the same store, with other options."""
+
+    @contextmanager
+    def started(token=None, **options):
+        app = create_app(Desk(desk.database.path, **options), token)
+        with TestClient(app, base_url="http://localhost") as client:
+            yield Teacher(client)
+
+    yield started
+    desk.close()
+
+
+@pytest.fixture
+def export():
+    """One of the platforms' invented exports."""
+    return lambda name: (name, (Path(__file__).parents[1] / "tables" / "exports" / name).read_bytes())
 
 
 @pytest.fixture

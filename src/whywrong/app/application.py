@@ -11,19 +11,19 @@ from fastapi.responses import JSONResponse, Response
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from whywrong.app import tutor
+from whywrong.app import learning, tutor
 from whywrong.app.desk import Desk
 from whywrong.app.guard import Guard
 from whywrong.app.marker import mark_assignment
 from whywrong.app.pages import problem
-from whywrong.app.routes import api, assignments, exports, home, imports, review, scans, students
+from whywrong.app.routes import api, assignments, exports, home, imports, learn, review, scans, students
 from whywrong.app.scanning import read_scans
 from whywrong.app.store.database import Conflict, Missing
 from whywrong.app.store.jobs import Work
 from whywrong.records import InputError
 
-_TASKS = {Work.MARK: mark_assignment, Work.READ: read_scans}
-_STATUSES = {Missing: 404, Conflict: 409}
+_TASKS = {Work.MARK: mark_assignment, Work.READ: read_scans, Work.LEARN: learning.learn}
+_STATUSES: dict[type[Exception], int] = {Missing: 404, Conflict: 409}
 
 
 def create_app(desk: Desk, token: str | None = None) -> FastAPI:
@@ -48,7 +48,7 @@ def create_app(desk: Desk, token: str | None = None) -> FastAPI:
         exception_handlers=dict.fromkeys((InputError, HTTPException, RequestValidationError), _refuse),
     )
     app.state.desk = desk
-    for routes in (home, imports, scans, assignments, review, exports, students):
+    for routes in (home, imports, scans, assignments, review, exports, students, learn):
         app.include_router(routes.router, include_in_schema=False)
     app.include_router(api.router)
     app.include_router(tutor.router)

@@ -9,6 +9,7 @@ from whywrong.app.store.database import Conflict, Db
 from whywrong.app.store.drafts import Options
 from whywrong.app.store.encoding import decoded
 from whywrong.app.store.students import member
+from whywrong.app.store.trials import drop_model
 from whywrong.models.cache import forget_student
 
 _RESPONSES = {
@@ -27,9 +28,11 @@ def delete(desk: Desk, table: str, id: int) -> None:
             raise Conflict("whywrong is still marking or learning, so nothing was deleted. Let it finish, or stop it.")
         rows = db.execute(f"SELECT DISTINCT coalesce(student, name) FROM responses WHERE {theirs}", (id,))
         names = [name for (name,) in rows if name]
-        taught = f"SELECT 1 FROM corrections WHERE response_id IN (SELECT id FROM responses WHERE {theirs})"
-        if db.execute(taught, (id,)).fetchone():
-            db.execute("UPDATE trials SET model = NULL")
+        # It learned from the corrections, and from other work on the same questions.
+        corrected = "SELECT question_id FROM responses WHERE id IN (SELECT response_id FROM corrections)"
+        if db.execute(f"SELECT 1 FROM responses WHERE {theirs} AND question_id IN ({corrected})", (id,)).fetchone():
+            drop_model(db)
+            desk.unload()
         if table == "students":
             _unname(db, id, names)
         names += _drop_unfinished(db, id if table == "assignments" else None)

@@ -61,7 +61,10 @@ def people_in(reading: Reading) -> dict[_Label, Member]:
 
 def naming(db: Db, draft: Draft, people: Sequence[Member]) -> dict[str, object]:
     """What a page needs to name an import and choose its class."""
-    title = _EXPORT_WORDS.sub("", PurePath(draft.files[0][0]).stem.replace("_", " "))[:120]
+    file = PurePath(draft.files[0][0])
+    # A script's file is named after its writer.
+    is_script = draft.options.scans and file.suffix.lower() != ".zip"
+    title = "Scanned work" if is_script else _EXPORT_WORDS.sub("", file.stem.replace("_", " "))[:120]
     return {
         "draft": draft,
         "title": title[:1].upper() + title[1:],

@@ -9,8 +9,11 @@ from whywrong.records import Correction, Marking, Response, Verdict
 
 _IDLE_SPACE = re.compile(r"(?<![\w.])[^\S\n]+|[^\S\n]+(?![\w.])")
 """Any but a space between numbers or words: 1 1/2 is not 11/2."""
+_IDLE_TIMES = re.compile(r"(?<![\w/^÷.])(?<![/^÷]-)(\d+)\*(?=[a-z(])")
+"""As in 2*a, but not in 1/2*a."""
 _SPELLINGS = str.maketrans({"−": "-", "–": "-", "×": "*", "\r": None})
-_SURE = 0.8
+SURE = 0.8
+"""The confidence from which a diagnosis needs no second look."""
 
 
 class Rank(IntEnum):
@@ -24,7 +27,7 @@ class Rank(IntEnum):
 
 
 def plain(text: str) -> str:
-    return _IDLE_SPACE.sub("", text.strip().translate(_SPELLINGS))
+    return _IDLE_TIMES.sub(r"\1", _IDLE_SPACE.sub("", text.strip().translate(_SPELLINGS)))
 
 
 def work_of(response: Response) -> str:
@@ -53,7 +56,9 @@ def grouping(id: int, response: Response, ours: Marking, correction: Correction 
     elif ours.verdict is Verdict.BLANK or rank is Rank.RIGHT:
         what = ""
     elif ours.answer and not response.doubt and (ours.grade is None or ours.grade.settled) and not ours.notes:
-        what = f"{line_of(ours, ours.first_wrong_step)}\0{plain(ours.answer)}"
+        # Behind a right answer, the wrong line is the only thing to judge.
+        line = line_of(ours, ours.first_wrong_step) if ours.verdict is Verdict.CORRECT else ""
+        what = f"{line}\0{plain(ours.answer)}"
     else:
         what = work_of(response)
     said = correction and (correction.verdict, correction.label, correction.items, correction.score, correction.hint)
@@ -76,4 +81,4 @@ def _rank(ours: Marking) -> Rank:
         return Rank.IN_DOUBT
     if ours.verdict is not Verdict.INCORRECT:
         return Rank.BLANK if ours.verdict is Verdict.BLANK else Rank.RIGHT
-    return Rank.EXPLAINED if ours.diagnosis and ours.diagnosis.confidence >= _SURE else Rank.UNEXPLAINED
+    return Rank.EXPLAINED if ours.diagnosis and ours.diagnosis.confidence >= SURE else Rank.UNEXPLAINED

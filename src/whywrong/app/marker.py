@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -37,10 +37,13 @@ _MOST_SEARCHED = 200
 def mark_assignment(desk: Desk, job: Job, progress: Progress) -> str:
     assert job.assignment_id is not None
     with desk.database.reading() as db:
-        rows, catalogue = responses_of(db, job.assignment_id), desk.catalogue(db)
+        rows = for_a_model(db, job.assignment_id) if job.consent else responses_of(db, job.assignment_id)
+        catalogue = desk.catalogue(db)
     with agreed_model(desk, job.consent) as llm:
         markings = dict(zip((row.id for row in rows), markings_for(desk, rows, llm, progress, job.scans), strict=True))
         outcome = usage_in_words(llm) if llm else ""
+    if llm:
+        rows = [row for row in rows if _rests_on_llm(markings[row.id]) or markings[row.id].notes]
     questions = islice({row.asked.id: row.asked.question for row in rows}.items(), _MOST_SEARCHED)
     chances = {id: _could_spoil(question, catalogue) for id, question in questions}
     with desk.database.writing() as db:
@@ -53,6 +56,14 @@ def mark_assignment(desk: Desk, job: Job, progress: Progress) -> str:
             set_chances(db, id, misconceptions)
     overview_of(desk, job.assignment_id)  # So that its follow-up questions are ready.
     return outcome
+
+
+def for_a_model(db: Db, assignment_id: int) -> list[Stored]:
+    """What the teacher has settled is never sent."""
+    ids = db.execute(
+        "SELECT id FROM responses WHERE assignment_id = ? AND (needs_review OR NOT corrected)", (assignment_id,)
+    )
+    return responses_of(db, assignment_id, [id for (id,) in ids])
 
 
 def markings_for(
@@ -74,6 +85,7 @@ def markings_for(
             progress.over(responses, "Marking", size),
             catalogue=catalogue,
             rubrics=rubrics,
+            model=desk.model(db),
             llm=llm,
             scans=scans or ScanSettings(),
         )
@@ -86,8 +98,8 @@ def _with_pictures(db: Db, folder: Path, response: Response) -> Response:
         return response
     pages = []
     for page in response.transcript.pages:
-        path = folder / f"{int(page.path or 0)}.jpg"
-        if page.path and not path.exists():
+        path = folder / f"{int(page.path)}.jpg"
+        if int(page.path) and not path.exists():
             path.write_bytes(one(db, "page", "SELECT image FROM pages WHERE id = ?", page.path)[0])
         pages.append(replace(page, path=str(path)))
     return replace(response, transcript=replace(response.transcript, pages=tuple(pages)))
@@ -123,8 +135,9 @@ def _consulted(db: Db, assignment_id: int, rows: Sequence[Stored]) -> set[int]:
 
 
 def _rests_on_llm(marking: Marking) -> bool:
-    parts = marking, *marking.steps, *marking.candidates, *(marking.grade.items if marking.grade else ())
-    return any(part.source is Source.LLM for part in parts)
+    items = marking.grade.items if marking.grade else ()
+    judged = (step.source for step in marking.steps), (found.source for found in marking.candidates)
+    return Source.LLM in chain([marking.source], *judged, (item.source for item in items))
 
 
 def _could_spoil(question: Question, catalogue: Catalogue) -> set[str]:

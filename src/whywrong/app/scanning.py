@@ -118,10 +118,10 @@ def _store(
 
 
 def _with_pages_kept(db: Db, assignment_id: int, script: Script, images: Mapping[Page, bytes]) -> Script:
-    """A stored page's path is its row, or nothing where it has no picture."""
+    """A stored page's path is its row, or 0 where it has no picture."""
     pages = []
     for page in script.transcript.pages:
         image = images.get(page) or images.get(replace(page, problem=""))
-        id = str(insert(db, "pages", assignment_id=assignment_id, image=image)) if image else ""
+        id = str(insert(db, "pages", assignment_id=assignment_id, image=image)) if image else "0"
         pages.append(Page(id, problem=page.problem))
     return replace(script, transcript=replace(script.transcript, pages=tuple(pages)))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from whywrong.classifier import load_model
 from whywrong.cli.catalogue import CatalogueFile, EmbedderName
 from whywrong.cli.llm_options import with_llm_options
 from whywrong.misconceptions import load_catalogue
@@ -31,6 +32,9 @@ def serve(
     browser: Annotated[bool, typer.Option(help="Open the app in a browser, when run from a terminal.")] = True,
     catalogue_file: CatalogueFile = None,
     embedder: EmbedderName = None,
+    model_folder: Annotated[
+        Path | None, typer.Option("--model", metavar="DIR", help="A model from whywrong train classifier.")
+    ] = None,
     llm: "LanguageModel | None" = None,
 ) -> None:
     """Open the teacher's app: import a class's work, see what to reteach, review it, and export the grades."""
@@ -42,13 +46,15 @@ def serve(
 
     from whywrong.app.application import create_app
     from whywrong.app.desk import Desk
+    from whywrong.app.store.database import claimed
 
-    catalogue = load_catalogue(catalogue_file, embedder=embedder)
-    with _listener(host, port) as listener:
+    catalogue = load_catalogue(catalogue_file, embedder=embedder) if catalogue_file else None
+    model = load_model(model_folder) if model_folder else None
+    path = db or user_data_path("whywrong", appauthor=False) / "whywrong.db"
+    with _listener(host, port) as listener, claimed(path):
         address, port = listener.getsockname()[:2]
         token = access_token(address)
-        path = db or user_data_path("whywrong", appauthor=False) / "whywrong.db"
-        app = create_app(Desk(path, catalogue, llm), token)
+        app = create_app(Desk(path, catalogue, llm, model), token)
         link = _link(address, port, token)
         print(f"whywrong is at {link}\nIt keeps its data in {path}. Press Ctrl+C to stop.", file=sys.stderr, flush=True)
         if browser and sys.stderr.isatty():
@@ -75,7 +81,7 @@ def _listener(host: str, port: int) -> "socket":
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         raise InputError(
-            f"cannot listen on {host}, port {port} ({os.strerror(error.errno) if (error.errno or 0) > 0 else error}). "
+            f"cannot listen on {host}, port {port} ({str(error.strerror).partition(' (while')[0]}). "
             "If whywrong is already running, use that one; or choose another --port or --host."
         ) from error
     # Otherwise a reply's second packet waits 40 ms for the first to be acknowledged.

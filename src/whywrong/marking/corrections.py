@@ -5,6 +5,7 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 
 from whywrong.grading import Decision, Judge, Rubric, graded, rescored, unmarked
+from whywrong.grading.grades import _surprises as surprises
 from whywrong.hints import hint_after
 from whywrong.misconceptions import Catalogue
 from whywrong.records import (
@@ -47,22 +48,35 @@ def corrected(
         marking = replace(marking, hint=hint_after(unmarked(response.question), marking, catalogue))
     doubts: list[str] = []
     if rubric:
-        if _judgement(marking) != _judgement(ours):
-            # A check may ask whether the answer is right, or which misconception it shows.
-            marking = replace(marking, grade=graded(response, marking, rubric, _as_before(ours)).grade)
-        decisions, doubts = _placed(correction.items, rubric)
-        marking = rescored(marking, rubric, decisions)
-    grade = marking.grade
-    if correction.score is not None:
-        out_of, score = grade.out_of if grade else 1, correction.score
-        marking = replace(marking, grade=Grade(score, out_of, grade.items if grade else (), score, score))
-        is_open = False
-        if correction.out_of not in (None, out_of):
-            doubts = [f"The teacher gave {score:g} out of {correction.out_of:g}, but it is now out of {out_of:g}."]
-    else:
+        marking, doubts = _regraded(response, ours, marking, correction, rubric)
+    grade, score = marking.grade, correction.score
+    if score is None and grade and correction.verdict is Verdict.BLANK:
+        score = grade.low  # Deductions stay open on a blank only until someone agrees that it is one.
+    if score is None:
         is_open = grade.low != grade.high if grade else marking.verdict in _UNDECIDED
-    is_open = is_open or bool(marking.key_doubt and correction.score is None)
-    return replace(marking, needs_review=is_open or bool(doubts), notes=tuple(doubts))
+        is_open = is_open or correction.verdict in _UNDECIDED or bool(marking.key_doubt)
+        return replace(marking, needs_review=is_open or bool(doubts), notes=tuple(doubts))
+    grade = Grade(score, grade.out_of if grade else 1, grade.items if grade else (), score, score)
+    if correction.out_of in (None, grade.out_of):
+        return replace(marking, grade=grade, needs_review=False, notes=())
+    note = f"The teacher gave {score:g} out of {correction.out_of:g}, but it is now out of {grade.out_of:g}."
+    return replace(marking, grade=grade, needs_review=True, notes=(note,))
+
+
+def _regraded(
+    response: Response, ours: Marking, marking: Marking, correction: Correction, rubric: Rubric
+) -> tuple[Marking, list[str]]:
+    """With the teacher's decisions on items, and whatever they should look at again."""
+    if _judgement(marking) != _judgement(ours):
+        # A check may ask whether the answer is right, or which misconception it shows.
+        marking = replace(marking, grade=graded(response, marking, rubric, _as_before(ours)).grade)
+    decisions, doubts = _placed(correction.items, rubric)
+    marking = rescored(marking, rubric, decisions)
+    if marking.grade and marking.verdict is not ours.verdict and not decisions:
+        doubts += (
+            f"{note} Decide an item, or give a score." for note in surprises(marking.verdict, marking.grade, rubric)
+        )
+    return marking, doubts
 
 
 def label_of(marking: Marking) -> str | None:

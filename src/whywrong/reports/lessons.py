@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from whywrong.marking.follow_ups import FollowUp
 from whywrong.misconceptions import Catalogue
@@ -25,7 +25,7 @@ class Lesson:
     diagnosis: Diagnosis
     """As made of the example."""
     example: Marked
-    """The clearest working that shows it."""
+    """The clearest working that shows it, with any name taken out."""
     students: Mapping[str, Sequence[str]]
     """Who showed it, by class, each once."""
     questions: Sequence[str]
@@ -63,8 +63,18 @@ def lessons_from(
         next_question = follow_ups(diagnosis.id, example.response.question.text, avoid=asked, catalogue=catalogue)
         if next_question:
             asked.add(next_question.question)
-        lessons.append(Lesson(letter, diagnosis, example, dict(students), questions, reteach, next_question))
+        lessons.append(Lesson(letter, diagnosis, _unsigned(example), dict(students), questions, reteach, next_question))
     return lessons
+
+
+def _unsigned(item: Marked) -> Marked:
+    """It will be shown to the class, and students do sign their work."""
+    from whywrong.models.llm.privacy import anonymiser
+
+    hidden, response, marking = anonymiser(replace(item.response, id=None)), item.response, item.marking
+    steps = tuple(replace(step, text=hidden(step.text)) for step in marking.steps)
+    response = replace(response, working=hidden(response.working), answer=hidden(response.answer))
+    return replace(item, response=response, marking=replace(marking, steps=steps))
 
 
 def _clarity(item: Marked, diagnosis: Diagnosis) -> tuple[float, ...]:

@@ -98,5 +98,12 @@ def _marked(desk: Desk, rows: Sequence[Row], rubric: str, top: int, llm: bool) -
         rubrics = rubrics.only()
     elif rubrics and len(rows) > 1:
         rubrics.require(response.question.id for response in responses)
-    model = offered_model(desk) if llm else None
-    return list(map(json_line, mark_responses(responses, top=top, catalogue=catalogue, rubrics=rubrics, llm=model)))
+    markings = mark_responses(
+        responses,
+        top=top,
+        catalogue=catalogue,
+        rubrics=rubrics,
+        model=desk.model(),
+        llm=offered_model(desk) if llm else None,
+    )
+    return list(map(json_line, markings))

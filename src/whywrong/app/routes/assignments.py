@@ -8,13 +8,13 @@ from whywrong.app.consent import agreed_to, is_remote, recipient, rehearsal, sca
 from whywrong.app.deleting import delete
 from whywrong.app.desk import AtDesk, Desk
 from whywrong.app.forms import Id, Number, Posted
-from whywrong.app.marker import markings_for
+from whywrong.app.marker import for_a_model, markings_for
 from whywrong.app.pages import go, page
 from whywrong.app.store.assignments import assignment, receipt_of, tidy_name
 from whywrong.app.store.database import Db
+from whywrong.app.store.edits import count_remembered
 from whywrong.app.store.jobs import Work, add_job, job_of
 from whywrong.app.store.questions import questions_of
-from whywrong.app.store.responses import responses_of
 from whywrong.scans import ScanSettings
 
 router = APIRouter(prefix="/assignments/{id}")
@@ -28,7 +28,8 @@ def frame(desk: Desk, db: Db, id: int) -> dict[str, object]:
 @router.get("")
 def reteach(request: Request, desk: AtDesk, id: Id) -> Response:
     with desk.database.reading() as db:
-        values, is_marked = frame(desk, db, id) | {"receipt": receipt_of(db, id)}, assignment(db, id).is_marked
+        values = frame(desk, db, id) | {"receipt": receipt_of(db, id), "remembered": count_remembered(db, id)}
+        is_marked = assignment(db, id).is_marked
     if not is_marked:
         return page(request, "waiting.html", 200, **values)
     overview, rows = overview_of(desk, id)
@@ -68,8 +69,8 @@ def edit_questions(request: Request, desk: AtDesk, id: Id, form: Posted) -> Resp
 @router.post("/retry")
 def retry(request: Request, desk: AtDesk, id: Id) -> Response:
     with desk.database.writing() as db:
-        job = job_of(db, assignment(db, id).id)
-        add_job(db, Work(job.kind) if job else Work.MARK, id, job and job.consent, job and job.scans)
+        if (job := job_of(db, id)) and job.state == "failed":
+            add_job(db, Work(job.kind), id, job.consent, job.scans)
     desk.worker.wake()
     return go(request, f"/assignments/{id}")
 
@@ -93,7 +94,7 @@ def delete_assignment(request: Request, desk: AtDesk, id: Id) -> Response:
 @router.get("/ask")
 def offer_model(request: Request, desk: AtDesk, id: Id) -> Response:
     with desk.database.reading() as db:
-        values, rows = frame(desk, db, id), responses_of(db, id)
+        values, rows = frame(desk, db, id), for_a_model(db, id)
     with rehearsal(desk) as llm:
         list(markings_for(desk, rows, llm, scans=ScanSettings(send_names=True)))
     values["has_scans"] = any(row.response.transcript for row in rows)

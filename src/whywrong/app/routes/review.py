@@ -48,6 +48,7 @@ def review(
         firsts = {row.id: row for row in responses_of(db, id, [group.ids[0] for group in listed])}
         names = label_names(desk.catalogue(db))
         variants = _variants(rows, shown)
+        last = next((edit for edit in history(db, id, before=done + 1, most=1) if edit.id == done), None)
         return page(
             request,
             "review_page.html",
@@ -65,7 +66,8 @@ def review(
             label=label_shown(shown.marking, names),
             labels=_labels(db, id),
             edits=history(db, id, response_id=response_id, most=10),
-            done=next((edit for edit in history(db, id, before=done + 1, most=1) if edit.id == done), None),
+            done=last,
+            result=last and responses_of(db, id, [last.response_id])[0].marked,
             **frame(desk, db, id),
         )
 

@@ -28,6 +28,22 @@ def migrations() -> list[str]:
     return [file.read_text("utf-8") for file in sorted(folder.iterdir(), key=lambda file: file.name)]
 
 
+@contextmanager
+def claimed(path: Path) -> Iterator[None]:
+    """Keep other servers off a store, since each would take up the other's jobs. A kill ends the claim too."""
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock = sqlite3.connect(f"{path}-lock", timeout=0, isolation_level=None)
+    except (OSError, sqlite3.Error) as error:
+        raise InputError(f"{path}: its folder cannot be written to. Choose another --db.") from error
+    with closing(lock):
+        try:
+            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+        except sqlite3.Error as error:
+            raise InputError(f"{path}: another whywrong is using this store. Use that one, or stop it.") from error
+        yield
+
+
 class Database:
     """An open store, which any thread may use."""
 

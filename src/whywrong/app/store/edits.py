@@ -94,6 +94,8 @@ def history(
 
 def carried(correction: Correction, source: Marking, target: Marking) -> Correction:
     """One response's correction for another, where the wrong line may have another number or be missing."""
+    if correction.first_wrong_step == (source.first_wrong_step or 0) and correction.verdict in (None, source.verdict):
+        return replace(correction, first_wrong_step=target.first_wrong_step or 0)  # The line was not in question.
     if not correction.first_wrong_step:
         return correction
     if [step.text for step in source.steps] == [step.text for step in target.steps]:
@@ -125,6 +127,13 @@ def remember(db: Db, assignment_id: int, rows: Sequence[Stored]) -> None:
             edits[edit_id][new] = correction
     for corrections in edits.values():
         add_edit(db, assignment_id, Act.REMEMBERED, corrections, whole_group=True)
+
+
+def count_remembered(db: Db, assignment_id: int) -> int:
+    """The responses whose correction in force came from another assignment."""
+    edits = "SELECT id FROM edits WHERE assignment_id = ? AND act = ?"
+    sql = f"SELECT count(*) FROM standing WHERE edit_id IN ({edits})"
+    return int(db.execute(sql, (assignment_id, Act.REMEMBERED)).fetchone()[0])
 
 
 def _recalled(old: Layers, ours: Marking, is_same_work: bool) -> Correction | None:

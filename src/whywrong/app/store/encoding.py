@@ -14,7 +14,8 @@ def _adapter(kind: type) -> TypeAdapter[Any]:
 
 
 def encoded(record: object) -> str:
-    return _adapter(type(record)).dump_json(record, exclude_defaults=True).decode()
+    kind: type = type(record)
+    return _adapter(kind).dump_json(record, exclude_defaults=True).decode()
 
 
 def decoded(kind: type[Record], text: str) -> Record:

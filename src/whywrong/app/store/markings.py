@@ -75,7 +75,7 @@ def settle(db: Db, assignment_id: int, rows: Sequence[Stored], catalogue: Catalo
         if (layer := layers.get(row.id)) is None:
             continue
         ours, correction = layer.ours, layer.correction
-        marking = corrected(row.response, ours, correction, catalogue, correction and rubric_of(row.asked))
+        marking = corrected(row.response, ours, correction, catalogue, rubric_of(row.asked) if correction else None)
         if correction and layer.outdated and marking.verdict is not ours.verdict:
             note = _OUTDATED.format(theirs=marking.verdict, ours=ours.verdict)
             marking = replace(marking, needs_review=True, notes=(*marking.notes, note))
