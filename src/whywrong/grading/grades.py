@@ -36,12 +36,12 @@ def graded(response: Response, marking: Marking, rubric: Rubric | None, judge: J
     flagged = response.doubt or task.key_in_doubt or marking.key_doubt or marking.notes
     unanswered = marking.verdict in (Verdict.UNSURE, Verdict.UNREADABLE) and not flagged
     doubtful = grade.score == rubric.floor if unanswered else marking.needs_review
-    notes = _surprises(marking.verdict, grade, rubric)
+    notes = surprises(marking.verdict, grade, rubric)
     needs_review = blank or doubtful or bool(notes) or not grade.settled
     return replace(marking, grade=grade, needs_review=needs_review, notes=(*marking.notes, *notes))
 
 
-def _surprises(verdict: Verdict, grade: Grade, rubric: Rubric) -> tuple[str, ...]:
+def surprises(verdict: Verdict, grade: Grade, rubric: Rubric) -> tuple[str, ...]:
     """Full marks for a wrong answer, or none for a right one, more likely show a gap in the rubric than its intent."""
     if verdict is Verdict.CORRECT and grade.high == rubric.floor:
         return ("The final answer is right, but the rubric gives it the lowest score.",)

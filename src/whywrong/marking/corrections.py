@@ -5,7 +5,7 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 
 from whywrong.grading import Decision, Judge, Rubric, graded, rescored, unmarked
-from whywrong.grading.grades import _surprises as surprises
+from whywrong.grading.grades import surprises
 from whywrong.hints import hint_after
 from whywrong.misconceptions import Catalogue
 from whywrong.records import (
