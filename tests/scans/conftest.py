@@ -9,6 +9,8 @@ from PIL import Image
 from whywrong.evaluation.rendering import handwritten
 from whywrong.transcripts import Box, Line, Page, Script, Transcript
 
+PAGES = (Page("sample.jpg"),)
+
 
 @pytest.fixture(autouse=True)
 def own_cache(monkeypatch, tmp_path):
@@ -87,7 +89,7 @@ def script():
         box = Box(left, number / 20, 0.6, (number + 0.8) / 20)
         return Line(readings[0].strip(), 1, box, tuple(map(str.strip, readings)))
 
-    def read(*lines, doubt="", pages=(Page("sample.jpg"),)):
+    def read(*lines, doubt="", pages=PAGES):
         return Script("Student 01", Transcript(pages, tuple(line(*numbered) for numbered in enumerate(lines)), doubt))
 
     return read

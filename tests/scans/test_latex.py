@@ -1,6 +1,6 @@
 import pytest
 
-from whywrong.scans.latex import spelling, tidied
+from whywrong.scans.latex import spaced_like, spelling, tidied
 
 
 @pytest.mark.parametrize(
@@ -23,3 +23,7 @@ def test_a_models_latex_is_tidied(raw, tidy):
 def test_spelling_ignores_layout_and_nothing_else():
     assert spelling(r"x^2 \leq \left(3\right).") == spelling(r"x ^ { 2 } \le ( 3 )")
     assert len({spelling(text) for text in ("x^{23}", "x^{2}3", "x23", "X^{23}", "x_{23}")}) == 5
+
+
+def test_words_get_their_spaces_back_and_maths_does_not():
+    assert spaced_like("so the area is 1 2 cm2", "sotheareais12cm^{2}") == "so the area is 12 cm^{2}"

@@ -43,6 +43,8 @@ def transcribe(
     intake = transcribed(inputs, pages_each, students, scan_settings(reader, name_area, send_names), llm)
     if llm and llm.settings.dry_run:
         return
+    if llm and llm.stopped:
+        raise InputError(f"there is no transcript, since {llm.stopped}. The pages read so far are kept for a rerun.")
     # UTF-8 whatever the console's code page, or it would not read back.
     text = scripts_to_yaml(intake.scripts, intake.roster).encode(errors="replace")
     if out is None:

@@ -77,7 +77,7 @@ def _paper(chance: Random) -> Image.Image:
 
 def _light(chance: Random) -> NDArray[np.float32]:
     """A slope of light across the page, and the soft edge of a hand's shadow."""
-    ys, xs = np.mgrid[0 : 1 : SIZE[1] * 1j, 0 : 1 : SIZE[0] * 1j].astype(np.float32)  # type: ignore[misc]
+    ys, xs = np.mgrid[0 : 1 : SIZE[1] * 1j, 0 : 1 : SIZE[0] * 1j].astype(np.float32)
     across = (xs - chance.random()) * chance.uniform(-1, 1) + (ys - chance.random()) * chance.choice((-0.7, 0.7))
     light: NDArray[np.float32] = (1 - 0.2 * xs * ys) * (1 - chance.uniform(0, 0.2) * (1 + np.tanh(30 * across)))
     return light

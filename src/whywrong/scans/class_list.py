@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from whywrong.tables.columns import RESPONSE_COLUMNS
+from whywrong.records import InputError
+from whywrong.tables.columns import RESPONSE_COLUMNS, STUDENT_COLUMNS
 from whywrong.tables.files import read_grids
 from whywrong.tables.students import display_names, students_in
 from whywrong.tables.table import find_table
@@ -13,9 +14,12 @@ from whywrong.tables.table import find_table
 def read_students(path: Path) -> list[str]:
     """From a table with a column of names, or a file with a name on each line and no header."""
     grid = read_grids(path)[0]
-    if table := find_table(grid, RESPONSE_COLUMNS, lambda _, named: "student" in named or "last_name" in named):
-        return [name for name in display_names(students_in(table)) if name]
-    return [" ".join(" ".join(row.cells).split()) for row in grid.rows]
+    table = find_table(grid, RESPONSE_COLUMNS, lambda _, named: any(column in named for column in STUDENT_COLUMNS))
+    if table is None:
+        return [" ".join(" ".join(row.cells).split()) for row in grid.rows]
+    if names := [name for name in display_names(students_in(table)) if name]:
+        return names
+    raise InputError(f"{path}: there are no names under the headers. Add a row for each student.")
 
 
 def mismatches(found: Sequence[str], listed: Sequence[str]) -> Iterator[str]:

@@ -128,5 +128,6 @@ def _rules(marked: Mask, fewest: int) -> Mask:
     thick = ndimage.maximum_filter1d(marked, 3, 0)
     level: Mask = ndimage.maximum_filter1d(ndimage.minimum_filter1d(thick, run, 1), run, 1)
     labels, _ = ndimage.label(ndimage.maximum_filter1d(level, run // 2, 1), EIGHT_WAYS)
-    long = np.array([False, *(xs.stop - xs.start > marked.shape[1] / 2 for _, xs in ndimage.find_objects(labels))])
+    shortest = max(marked.shape[1] / 2, _SMALLEST_PAGE * 0.9)
+    long = np.array([False, *(xs.stop - xs.start > shortest for _, xs in ndimage.find_objects(labels))])
     return level & long[labels] if long.sum() >= fewest else np.zeros_like(marked)

@@ -1,40 +1,29 @@
 """Several views of one line decoded as one: they vote on each symbol, and where they differ is remembered."""
 
 import math
-from dataclasses import dataclass, field
 
 import torch
 from transformers import LogitsProcessor
+
+from whywrong.scans.guesses import Decoded
 
 _RIVAL = math.log(0.25)
 """A symbol with this chance, in any one view, is a second reading."""
 _LONGEST_LOOP, _LOOPS, _SHORTEST_RUNAWAY = 24, 4, 40
 
 
-@dataclass(slots=True)
-class Decoded:
-    tokens: list[int] = field(default_factory=list)
-    rivals: list[tuple[float, int, int]] = field(default_factory=list)
-    """The log chance of each symbol that came close, its position, and the token."""
-    weakest: float = 1.0
-    """The chance of the least likely symbol."""
-    ended: bool = False
-    """Whether the model stopped by itself, and was not stopped for repeating."""
-    stopped: bool = False
-
-
 class Vote(LogitsProcessor):
-    """For a batch in which each line has `views` rows, side by side. All rows of a line are given the same symbol."""
+    """For a batch in which each line has a row for each view, side by side. A line's rows are given the same symbol."""
 
-    def __init__(self, budgets: list[int], views: int, banned: torch.Tensor, ends: set[int], end: int) -> None:
+    def __init__(self, budgets: list[int], banned: torch.Tensor, ends: set[int], end: int) -> None:
         self.lines = [Decoded() for _ in budgets]
-        self._budgets, self._views, self._banned, self._ends, self._end = budgets, views, banned, ends, end
+        self._budgets, self._banned, self._ends, self._end = budgets, banned, ends, end
 
     def __call__(self, input_ids: torch.LongTensor, scores: torch.FloatTensor) -> torch.FloatTensor:
         allowed = scores.index_fill(1, self._banned, -math.inf)
-        by_view = allowed.log_softmax(-1).view(len(self.lines), self._views, -1)
+        by_view = allowed.log_softmax(-1).unflatten(0, (len(self.lines), -1))
         chosen = [self._choose(*line) for line in zip(self.lines, self._budgets, by_view, strict=True)]
-        tokens = torch.tensor(chosen, device=scores.device).repeat_interleave(self._views)
+        tokens = torch.tensor(chosen, device=scores.device).repeat_interleave(by_view.shape[1])
         return torch.full_like(scores, -math.inf).scatter(1, tokens[:, None], 0)  # type: ignore[return-value]
 
     def _choose(self, line: Decoded, budget: int, by_view: torch.Tensor) -> int:
@@ -42,7 +31,6 @@ class Vote(LogitsProcessor):
         if line.stopped:
             return self._end
         token = int(by_view.mean(0).argmax())
-        line.weakest = min(line.weakest, float(by_view[:, token].exp().mean()))
         best = by_view.max(0).values
         close = [other for other in (best > _RIVAL).nonzero().flatten().tolist() if other != token]
         line.rivals += ((float(best[other]), len(line.tokens), other) for other in close)
@@ -50,6 +38,7 @@ class Vote(LogitsProcessor):
             line.ended = line.stopped = True
             return self._end
         line.tokens.append(token)
+        line.chances.append(float(by_view[:, token].exp().mean()))
         return token
 
 

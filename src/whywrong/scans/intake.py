@@ -84,7 +84,8 @@ def pages_in(file: Page) -> list[Page]:
 
 
 def _pile_up(path: Path, piles: dict[tuple[str, Student], _Pile], notes: list[str]) -> None:
-    files, metadata = dict(sorted(_files(path), key=lambda file: _natural("/".join(file[0])))), {}
+    files = dict(sorted(_files(path), key=lambda file: _natural("/".join(file[0]))))
+    metadata: dict[str, list[Student]] = {}
     for parts in [parts for parts in files if parts[-1] == GRADESCOPE]:
         with opened(files.pop(parts)) as file:
             metadata |= gradescope_metadata(f"{path}, {GRADESCOPE}", file.read())

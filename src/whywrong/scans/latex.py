@@ -1,6 +1,7 @@
 """A reader's LaTeX, tidied for people to read, and spelled so that two readings can be compared."""
 
 import re
+from difflib import SequenceMatcher
 
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S")
 _LAYOUT = re.compile(
@@ -37,8 +38,8 @@ _FUNCTION = re.compile(r"\\(sin|cos|tan|log|ln|lim)(?![a-z])")
 
 def tidied(raw: str) -> str:
     """Without the spaces that a formula model puts between symbols, or its guesses at fonts and sizes."""
-    # A model wraps a long line in an array of one row.
-    text = raw if r"\\" in raw else _ARRAY.sub(" ", raw)
+    # A model may wrap a line in an array, and then feel bound to give it a second row. A matrix has brackets.
+    text = _ARRAY.sub(" ", raw.partition(r"\\")[0]) if _ARRAY.match(raw.lstrip("{ ")) else raw
     text = _SPACE.sub(_GAP, _LAYOUT.sub(" ", text))
     text = _FONT.sub(lambda font: f"{_GAP}{font[2]}{_GAP}" if font[1].startswith("text") else f" {font[2]}", text)
     joined = ""
@@ -59,6 +60,22 @@ def _without_idle_braces(tokens: list[str]) -> list[str]:
         if token not in "{}" or (bool(stack) and (stack[-1] if token == "{" else stack.pop())):
             kept.append(token)
     return kept + ["}"] * sum(stack)
+
+
+def has_words(text: str) -> bool:
+    return bool(re.search(r"(?<![\\A-Za-z])(?=[A-Za-z]*[aeiou])[A-Za-z]{5}", text))
+
+
+def spaced_like(model: str, text: str) -> str:
+    """The text with a space wherever another reading of it has one beside a letter."""
+    starts = {
+        len(model[: gap.start()].replace(" ", "")) for gap in re.finditer(r"(?<=[A-Za-z]{2}) | (?=[A-Za-z]{2})", model)
+    }
+    blocks = SequenceMatcher(None, model.replace(" ", ""), text, autojunk=False).get_matching_blocks()
+    places = {
+        block.b + start - block.a for block in blocks for start in starts if block.a <= start <= block.a + block.size
+    }
+    return " ".join("".join(f" {letter}" if n in places else letter for n, letter in enumerate(text)).split())
 
 
 def spelling(text: str) -> str:

@@ -42,12 +42,13 @@ def find_regions(image: Image.Image) -> list[Region]:
     if len(marks) > MOST_MARKS:
         raise BadPage("It has too many specks to be read here. Scan it again, in grey and in good light.")
     if all(mark.height < _SMALLEST_SYMBOL for mark in marks):
-        if np.median(image.convert("L").reduce(min(4, *image.size))) < _DARK:
+        if np.median(np.asarray(image.convert("L"))) < _DARK:
             raise BadPage("It is too dark to read. Scan it again.")
         return []
     size = max(symbol_height(marks), _SMALLEST_SYMBOL)
     # A drawing with no writing beside it is not a very large symbol.
-    size = min(size, max(image.size) / 25) if min(image.size) > max(image.size) / 2 > 400 else size
+    if len(marks) < 4 and min(image.size) > 1_000:
+        size = min(size, max(image.size) / 40)
     shapes = {mark: labels[mark.slices] == mark.marks[0] for mark in marks}
     marks = [
         mark

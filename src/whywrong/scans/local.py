@@ -1,24 +1,18 @@
 """Reading on this machine: find the lines, then read each with a Hugging Face model."""
 
+import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from PIL.Image import Image
 
+from whywrong.scans.guesses import Guess
 from whywrong.scans.layout import Region, find_regions
 from whywrong.scans.settings import require
 from whywrong.transcripts import Ink, Line
 
-
-@dataclass(frozen=True, slots=True)
-class Guess:
-    """What a model made of one cutting."""
-
-    readings: tuple[str, ...]
-    """The likeliest first."""
-    doubt: str = ""
+_NUMBER = re.compile(r"Q\d+\W?|\(?\w{1,3}[.)]")
 
 
 class LocalReader:
@@ -49,5 +43,7 @@ def _line(region: Region, guesses: Sequence[Guess]) -> Line:
     best = [guess.readings[0] for guess in guesses]
     others = ([*best[:n], other, *best[n + 1 :]] for n, guess in enumerate(guesses) for other in guess.readings[1:])
     readings = tuple(dict.fromkeys(" ".join(filter(None, parts)) for parts in (best, *others)))
-    doubt = region.doubt or next((guess.doubt for guess in guesses if guess.doubt), "")
+    # With so little to go on the model is never sure of a question's number, which is checked against the others.
+    work = guesses[1:] if len(guesses) > 1 and _NUMBER.fullmatch(best[0]) else guesses
+    doubt = region.doubt or next((guess.doubt for guess in work if guess.doubt), "")
     return Line(readings[0], 1, region.box, readings, doubt)

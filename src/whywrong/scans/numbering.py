@@ -141,7 +141,8 @@ def _unlabelled(lines: Sequence[Line], labels: dict[int, _Label], start: int, en
         return text[len(label) if text.startswith(label) else match.end() if match else 0 :].strip()
 
     readings = tuple(dict.fromkeys(map(cut, first.readings)))
-    return [replace(first, text=cut(first.text), readings=readings), *lines[start + 1 : end]]
+    rest = [replace(first, text=text, readings=readings)] if (text := cut(first.text)) else []
+    return [*rest, *lines[start + 1 : end]]
 
 
 def _is_work(line: Line) -> bool:
@@ -150,7 +151,7 @@ def _is_work(line: Line) -> bool:
 
 
 def _response(script: Script, question: Question, lines: Sequence[Line], doubt: str = "") -> Response:
-    own = [line for line in lines if (line.text or line.ink is not Ink.WRITING) and not _repeats(line, question)]
+    own = [line for line in lines if not _repeats(line, question)]
     pages = script.transcript.pages
     transcript = Transcript(pages, tuple(own), script.transcript.doubt or doubt)
     scan = pages[own[0].page - 1 if own else 0].path if pages else ""

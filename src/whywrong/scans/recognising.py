@@ -1,71 +1,74 @@
 """A Hugging Face image-to-text model that reads cuttings, and says where it was unsure."""
 
 import os
-import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 import torch
 
 from whywrong.records import InputError
-from whywrong.scans.decoding import Decoded, Vote
-from whywrong.scans.latex import spelling, tidied
+from whywrong.scans.decoding import Vote
+from whywrong.scans.guesses import Decoded, Guess, guess_from
+from whywrong.scans.latex import has_words, spaced_like
 from whywrong.scans.layout import Cutting
-from whywrong.scans.local import Guess
 from whywrong.scans.views import line_views, square_views
 
-_BATCH = 6
-_MOST_READINGS = 3
-_UNSURE_BELOW = 0.5
+_BATCH = 4
 _ASK = "Write this line of maths in LaTeX, exactly as it is written, and nothing else."
-# Docling models know one request, and then start with the formula's place. Told that, they can't take it for code.
-_FORMULA, _END_OF_FORMULA = "<formula>", "</formula>"
-_ASK_DOCLING, _OPENING = "Convert formula to LaTeX.", f"{_FORMULA}<loc_0><loc_0><loc_500><loc_500"
-_NEXT_SYMBOL = re.compile(r"\s*(\\?[A-Za-z]+|\S|$)")
-_PLAIN_SYMBOL = re.compile(r"[A-Za-z\d+=<>.,|/!-]")
-_SIZED = re.compile(r"[][()|{}]|\\?(?:left|right|q?quad|text|math[a-z]+|begin|end|[Bb]ig[lr]?)")
+# A Docling model starts its reply with what it has found, and where. Told both, it can't take a line for program code,
+# and inside a brace it seldom wraps the line in an array.
+_PLACE = "<loc_0><loc_0><loc_500><loc_500>"
+_FORMULA = "Convert formula to LaTeX.", f"<formula>{_PLACE}{{"
+_WORDS = "Convert this page to docling.", f"<text>{_PLACE}"
+_ENDINGS = "</formula>", "</text>"
 
 
 class Recogniser:
     def __init__(self, name: str) -> None:
         self._processor, self._model = _load(name)
         self._tokenizer = tokenizer = self._processor.tokenizer
-        self._is_docling = _FORMULA in tokenizer.get_added_vocab()
-        self._prompt = None
-        if getattr(self._processor, "chat_template", None):
-            content = [{"type": "image"}, {"type": "text", "text": _ASK_DOCLING if self._is_docling else _ASK}]
-            chat = self._processor.apply_chat_template(
-                [{"role": "user", "content": content}], add_generation_prompt=True
-            )
-            self._prompt = chat + (_OPENING if self._is_docling else "")
+        tags = tokenizer.get_added_vocab()
+        self._is_docling = _ENDINGS[0] in tags
         ends = self._model.generation_config.eos_token_id
         self._end, *others = ends if isinstance(ends, list) else [tokenizer.eos_token_id if ends is None else ends]
-        self._ends = {self._end, *others, *(tokenizer.encode(_END_OF_FORMULA)[-1:] if self._is_docling else ())}
-        texts = tokenizer.batch_decode([[token] for token in range(self._model.config.get_text_config().vocab_size)])
-        tags = tokenizer.get_added_vocab()
-        banned = {token for token, text in enumerate(texts) if text in tags or not text.isprintable()} - self._ends
-        self._banned = torch.tensor(sorted(banned), device=self._model.device)
+        self._ends = {self._end, *others, *(tags[tag] for tag in _ENDINGS if tag in tags)}
+        self._texts = tokenizer.batch_decode([[n] for n in range(self._model.config.get_text_config().vocab_size)])
+        banned = {token for token, text in enumerate(self._texts) if text in tags or not text.isprintable()}
+        self._banned = torch.tensor(sorted(banned - self._ends), device=self._model.device)
 
     def read(self, cuttings: Sequence[Cutting]) -> list[Guess]:
         # A batch takes as long as its longest line.
         order = sorted(range(len(cuttings)), key=lambda index: _extent(cuttings[index]))
-        batches = (order[start : start + _BATCH] for start in range(0, len(order), _BATCH))
-        decoded = [line for batch in batches for line in self._decode([cuttings[index] for index in batch])]
-        return [self._guess(line) for _, line in sorted(zip(order, decoded, strict=True))]
-
-    def _decode(self, cuttings: Sequence[Cutting]) -> list[Decoded]:
-        views = [view for cutting in cuttings for view in (square_views if self._prompt else line_views)(cutting)]
-        if self._prompt:
-            whole = (
-                {"do_image_splitting": False} if hasattr(self._processor.image_processor, "do_image_splitting") else {}
+        guesses: dict[int, Guess] = {}
+        for batch in (order[start : start + _BATCH] for start in range(0, len(order), _BATCH)):
+            decoded = self._decode(
+                [cuttings[index] for index in batch], *(_FORMULA if self._is_docling else (_ASK, ""))
             )
-            images, texts = [[view] for view in views], [self._prompt] * len(views)
-            inputs = self._processor(images=images, text=texts, return_tensors="pt", **whole)
+            guesses |= {index: guess_from(line, self._texts) for index, line in zip(batch, decoded, strict=True)}
+        return [self._with_spaces(guesses[index], cutting) for index, cutting in enumerate(cuttings)]
+
+    def _with_spaces(self, guess: Guess, cutting: Cutting) -> Guess:
+        """As a formula, words run together. As text they don't, but fractions and powers are lost."""
+        if not (self._is_docling and has_words(guess.readings[0])):
+            return guess
+        (line,) = self._decode([cutting], *_WORDS)
+        words = "".join(self._texts[token] for token in line.tokens)
+        return replace(guess, readings=tuple(spaced_like(words, reading) for reading in guess.readings))
+
+    def _decode(self, cuttings: Sequence[Cutting], request: str, opening: str) -> list[Decoded]:
+        processor = self._processor
+        if getattr(processor, "chat_template", None):
+            chat = [{"role": "user", "content": [{"type": "image"}, {"type": "text", "text": request}]}]
+            prompt = processor.apply_chat_template(chat, add_generation_prompt=True) + opening
+            images = [[view] for cutting in cuttings for view in square_views(cutting)]
+            whole = {"do_image_splitting": False} if hasattr(processor.image_processor, "do_image_splitting") else {}
+            inputs = processor(images=images, text=[prompt] * len(images), return_tensors="pt", **whole)
         else:
-            inputs = self._processor(images=views, return_tensors="pt")
+            inputs = processor(images=[view for c in cuttings for view in line_views(c)], return_tensors="pt")
         budgets = [min(round(25 + 5 * _extent(cutting)), 250) for cutting in cuttings]
-        vote = Vote(budgets, len(views) // len(cuttings), self._banned, self._ends, self._end)
+        vote = Vote(budgets, self._banned, self._ends, self._end)
         with torch.inference_mode():
             self._model.generate(
                 **inputs.to(self._model.device, self._model.dtype),
@@ -78,31 +81,6 @@ class Recogniser:
                 use_cache=True,
             )
         return vote.lines
-
-    def _guess(self, line: Decoded) -> Guess:
-        raw = self._text(line.tokens)
-        readings, doubt = {spelling(raw): tidied(raw)}, ""
-        for _, position, token in sorted(line.rivals, reverse=True):
-            before = self._text(line.tokens[:position])
-            rival = self._text([*line.tokens[:position], token])[len(before) :]
-            symbol = _NEXT_SYMBOL.match(raw, len(before))
-            assert symbol is not None
-            if _PLAIN_SYMBOL.fullmatch(rival.strip()) or (before.endswith("\\") and rival.isalpha()):
-                other = before + rival + raw[symbol.end() :]
-                if not _SIZED.fullmatch(symbol[1]) or not symbol[1].strip("\\").isalpha():
-                    readings.setdefault(spelling(other), tidied(other))
-            elif not (_SIZED.fullmatch(symbol[1]) or _SIZED.fullmatch(rival.strip())):
-                doubt = "a symbol in it is unclear"
-        if not line.ended or not tidied(raw):
-            doubt = "the reader could not make it out"
-        elif line.weakest < _UNSURE_BELOW and len(readings) == 1:
-            doubt = "a symbol in it is unclear"
-        return Guess(tuple(readings.values())[:_MOST_READINGS], doubt)
-
-    def _text(self, tokens: list[int]) -> str:
-        text: str = self._tokenizer.decode(tokens, skip_special_tokens=True, clean_up_tokenization_spaces=False)
-        # The opening stops short of its last bracket, which shares a token with whatever comes next.
-        return text.removeprefix(">") if self._is_docling else text
 
 
 recogniser = lru_cache(maxsize=1)(Recogniser)

@@ -94,7 +94,7 @@ def digest(page: Page) -> str:
 @lru_cache(maxsize=16)
 def _digest(page: Page, _: tuple[int, int]) -> str:
     with opened(page) as file:
-        return file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+        return file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload, no-any-return]
 
 
 def _version(path: Path) -> tuple[int, int]:

@@ -90,8 +90,8 @@ def _line(copied: CopiedLine) -> Line:
 
 def _compared(first: Sequence[Line], second: Sequence[Line]) -> Iterator[Line]:
     """The first copy's lines, with whatever the second has in their place as other readings."""
-    spelled = [[(line.ink, spelling(line.text)) for line in copy] for copy in (first, second)]
-    for verb, start, end, other_start, other_end in SequenceMatcher(None, *spelled, autojunk=False).get_opcodes():
+    one, two = [[(line.ink, spelling(line.text)) for line in copy] for copy in (first, second)]
+    for verb, start, end, other_start, other_end in SequenceMatcher(None, one, two, autojunk=False).get_opcodes():
         ours, theirs = first[start:end], second[other_start:other_end]
         if len(ours) != len(theirs):
             yield from (replace(line, readings=(line.text, ""), doubt=_UNPAIRED) for line in ours or theirs)

@@ -71,6 +71,10 @@ def doubt_about_wrong(response: Response, transcript: Transcript) -> str:
 def doubt_about_right(response: Response, transcript: Transcript) -> str:
     """A reader that mends a mistake gives itself away in the last line, which its other reading has as it was."""
     *before, last = transcript.written or (Line(""),)
+    if last.is_doubtful and re.search(r"[\d=]", last.text):
+        # The answer was found in an earlier line, and this one may take it back.
+        if len(before) not in _judged(response, transcript.working.split("\n")).valid:
+            return _uncertain(len(before), last)
     for other in last.readings[1:] if last.is_as_read else ():
         if not other:
             return f"Line {len(before) + 1} was read as {last.text}, but {last.doubt}."
@@ -116,7 +120,10 @@ def _out_of_place(response: Response, texts: Sequence[str], index: int, judged: 
 
 def _judged(response: Response, texts: Sequence[str]) -> _Judged:
     working = "\n".join(texts)
-    checked = check(read_task(unmarked(response.question)), working, response.answer)
+    try:
+        checked = check(read_task(unmarked(response.question)), working, response.answer)
+    except Exception:  # The first pass reports a fault of ours. Here it must not cost the rest of the class.
+        return _Judged(Verdict.UNSURE, frozenset(), frozenset())
     lines = [(working.count("\n", 0, step.start), step.status) for step in checked.steps]
     wrong, valid = (frozenset(n for n, status in lines if status is wanted) for wanted in (Status.WRONG, Status.VALID))
     return _Judged(checked.ruling.verdict, wrong, valid - wrong)
