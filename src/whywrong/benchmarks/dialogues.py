@@ -32,7 +32,7 @@ class Lesson:
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    tutor, seconds = Tutor(), []
+    tutor, seconds = Tutor(), list[float]()
     outcomes: dict[str, list[bool]] = {}
     for entry in load_catalogue().values():
         if (held := lesson(tutor, entry)) is None:

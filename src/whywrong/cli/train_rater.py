@@ -1,14 +1,13 @@
 """`whywrong train rater`"""
 
 import sys
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from whywrong.evaluation.splits import Split
-from whywrong.records import InputError
+from whywrong.extras import needing
 from whywrong.training.rater.recipe import Recipe
 
 _USUAL = Recipe()
@@ -28,11 +27,11 @@ def rater(
     seed: Annotated[int, typer.Option(help="Fixes the order of the dialogues.")] = _USUAL.seed,
 ) -> None:
     """Train a model that scores tutors' replies, from people's judgements of them."""
-    if not all(map(find_spec, ("torch", "transformers", "accelerate", "onnx", "onnxruntime"))):
-        raise InputError('training needs an extra. In whywrong\'s folder, run: pip install ".[train]"')
     from whywrong.cli.progress import shown_progress
     from whywrong.evaluation.datasets import Data
-    from whywrong.training.rater.training import train_rater
+
+    with needing("train", "training a rater"):
+        from whywrong.training.rater.training import train_rater
 
     with shown_progress() as progress:
         pairs = train_rater(Data(data, split), out, Recipe(base, bridge, epochs, rate, lora_rank, seed), progress)

@@ -6,11 +6,13 @@ from functools import lru_cache
 from itertools import islice
 from random import Random
 
+from whywrong.hints.retelling import own_story, retold
+from whywrong.maths.comparing import stated_values
 from whywrong.maths.limits import MathsError, OutOfWork, budget
 from whywrong.maths.tree import CALCULUS, STRUCTURE, Node, bare, walk
 from whywrong.maths.units import without_units
 from whywrong.maths.writing import to_text
-from whywrong.misconceptions import Catalogue
+from whywrong.misconceptions import Catalogue, Misconception
 from whywrong.misconceptions.explaining import search_from
 from whywrong.misconceptions.search import ROUNDS, methods
 from whywrong.questions import Task, read_task
@@ -18,6 +20,8 @@ from whywrong.questions.variants import variants
 from whywrong.records import Question, Verdict
 from whywrong.steps import check
 
+_SEEDS = 4
+"""Questions in one draw, since one may happen to hold the answer."""
 _TRIES = 16
 _MOST_SEARCHED = 3
 _MOST_STEPS = 6
@@ -27,12 +31,30 @@ _NOT_AT_SCHOOL = re.compile(r"[-+] -|[a-z]{2}\(\S+,|[a-z][A-Z]")
 """`+ -4x`, `lcm(4, 6)`, and the names in our own rules."""
 
 
-def similar(model: str, misconception: str | None, catalogue: Catalogue, seed: int) -> Task | None:
+def like_it(own: Question, entry: Misconception | None, catalogue: Catalogue, draw: int) -> Iterator[Question]:
+    """Other questions with the same trap: the student's own in other numbers, and then the catalogue's example."""
+    id, story = entry.id if entry and entry.rules else None, own_story(entry)
+    examples = [story or Question(text=entry.example[0])] if entry and entry.example else []
+    for model in (own, *examples):
+        for seed in range(draw * _SEEDS, (draw + 1) * _SEEDS):
+            if model.solution and not read_task(model).understood:
+                question = retold(model, seed, is_ours=model is story)
+            else:
+                question = _similar(model.text, id, catalogue, seed)
+            if question is None:
+                break
+            yield question
+        if model.text != own.text:
+            yield model
+
+
+def _similar(model: str, misconception: str | None, catalogue: Catalogue, seed: int) -> Question | None:
     """A question like `model` with a different answer, on which the misconception would show."""
-    original = read_task(Question(text=model))
-    tasks = (task for task in variants(model, Random(f"similar {seed}"), _TRIES) if task.answer != original.answer)
+    known = _values(read_task(Question(text=model)))
+    tasks = (task for task in variants(model, Random(f"similar {seed}"), _TRIES) if _values(task) != known)
     possible = (task for task in islice(tasks, _MOST_SEARCHED) if task.answer not in task.pieces)
-    return next((task for task in possible if not misconception or _shows(task, misconception, catalogue)), None)
+    showing = (task for task in possible if not misconception or _shows(task, misconception, catalogue))
+    return next((Question(text=task.text) for task in showing), None)
 
 
 @lru_cache(maxsize=256)
@@ -57,6 +79,10 @@ def worked(question: str) -> tuple[str, ...]:
         if checked.ruling.verdict is Verdict.CORRECT and not checked.faults:
             return tuple(working)
     return ()
+
+
+def _values(task: Task) -> list[Node]:
+    return stated_values(task.answer) if task.answer else []
 
 
 def _shows(task: Task, misconception: str, catalogue: Catalogue) -> bool:

@@ -7,13 +7,12 @@ from itertools import chain, islice
 
 from flint import fmpq
 
-from whywrong.hints.examples import similar, worked
+from whywrong.hints.examples import like_it, worked
 from whywrong.hints.pointing import named, reached, right_steps
 from whywrong.hints.probes import comparisons, trials
-from whywrong.hints.retelling import own_story, retold
 from whywrong.hints.rungs import Hint, Move
 from whywrong.hints.secrets import Secret, secret_of
-from whywrong.hints.sub_questions import outstanding, sub_questions
+from whywrong.hints.sub_questions import is_story, outstanding, sub_questions
 from whywrong.hints.wording import closed_by, led_by, phrase, phrases
 from whywrong.misconceptions import Catalogue, Misconception
 from whywrong.questions import Goal, Task, read_task
@@ -22,8 +21,6 @@ from whywrong.steps import Checked, Fault, Ruling
 
 _ROUNDS = 3
 """Times that the ladder comes back to the idea, each with a new number to try and a new example."""
-_SEEDS = 4
-"""Examples drawn for one round, since one may happen to hold the answer."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +48,7 @@ class Trouble:
     def entry(self) -> Misconception | None:
         """The catalogue's entry for stopping early is about stories."""
         diagnosis = self.diagnosis
-        is_named = diagnosis and (diagnosis.kind is Kind.MISCONCEPTION or self.task.subject is None)
+        is_named = diagnosis and (diagnosis.kind is Kind.MISCONCEPTION or is_story(self.question))
         return self.catalogue.get(diagnosis.id) if diagnosis and is_named else None
 
     @property
@@ -64,16 +61,16 @@ class Trouble:
         if not self.secret.is_in(text := str(hint)):
             return True
         seen = self.question.text, *(step.text for step in self.checked.steps)
-        return self.task.subject is not None and not secret_of(self.task, seen).is_in(text)
+        return not is_story(self.question) and not secret_of(self.task, seen).is_in(text)
 
     def line(self, step: int) -> str:
         """How a hint names one of the student's lines."""
-        return named(self.checked, step, None if self.task.subject else self.secret)
+        return named(self.checked, step, self.secret if is_story(self.question) else None)
 
 
 @lru_cache(maxsize=2_048)
 def _secret(question: Question) -> Secret:
-    return secret_of(read_task(question), ())
+    return replace(secret_of(read_task(question), ()), is_strict=True)
 
 
 def hint_for(trouble: Trouble) -> str:
@@ -182,26 +179,8 @@ def _as_rungs(texts: Collection[str]) -> list[Hint]:
 
 def _examples(trouble: Trouble, round: int) -> Iterator[Hint]:
     method = [hint.text for hint in _teaching(trouble)[2:3] if trouble.entry]
-    for question in like_it(trouble, range(round * _SEEDS, (round + 1) * _SEEDS)):
+    for question in like_it(trouble.question, trouble.entry, trouble.catalogue, round):
         if lines := question.solution.splitlines() or worked(question.text):
             # An answer alone shows nothing, so the method stands in for the working.
             shown = question.text, *(() if lines[1:] or question.solution else method), *lines
             yield Hint(Move.EXAMPLE, phrases("example")[round], shown)
-
-
-def like_it(trouble: Trouble, seeds: range) -> Iterator[Question]:
-    """Other questions with the same trap: the student's own in other numbers, and then the catalogue's example."""
-    entry, own, story = trouble.entry, trouble.question, own_story(trouble.entry)
-    id = entry.id if entry and entry.rules else None
-    for model in filter(None, (own, story or (entry and entry.example and Question(text=entry.example[0])))):
-        for seed in seeds:
-            if model.solution and not read_task(model).understood:
-                if (question := retold(model, seed, is_ours=model is story)) is None:
-                    break
-                yield question
-            elif task := similar(model.text, id, trouble.catalogue, seed):
-                yield Question(text=task.text)
-            else:
-                break
-        if model.text != own.text:
-            yield model

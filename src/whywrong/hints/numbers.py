@@ -1,8 +1,11 @@
 """A tutor's prose, made ready for the reader: its numbers in digits, and nothing in it that only looks like one."""
 
 import re
+from functools import lru_cache
 
-from whywrong.maths.numerals import spelled
+from flint import fmpq
+
+from whywrong.maths.numerals import spelled, value_of
 from whywrong.maths.vocabulary import NUMBER_WORDS, PART_WORDS, SCALE_WORDS
 
 _PARTS = "|".join(f"{word}s?" for word in PART_WORDS)
@@ -29,6 +32,7 @@ _TIDIED = (
     (re.compile(r"\bnegative (?=\d)", re.I), "-"),
     (re.compile(r"(?<=\d) \.(?=\d)"), "."),
 )
+_NUMERAL = re.compile(r"[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?")
 _EVERYDAY = 2
 """Up to here a number word is mostly not a value: "this one", "the two sides"."""
 
@@ -40,6 +44,14 @@ def in_digits(text: str) -> str:
     for pattern, replacement in _TIDIED:
         text = pattern.sub(replacement, text)
     return text
+
+
+@lru_cache(maxsize=2_048)
+def every_number(text: str) -> frozenset[fmpq]:
+    """Whatever could be taken for a number, whether or not it stands for one."""
+    words = (NUMBER_WORDS.get(word) or SCALE_WORDS.get(word) for word in re.findall("[a-z]+", text.lower()))
+    numerals = (value_of(numeral.replace(",", "")) for numeral in _NUMERAL.findall(text))
+    return frozenset((*map(fmpq, filter(None, words)), *numerals))
 
 
 def _decimal_places(match: re.Match[str]) -> str:

@@ -5,6 +5,7 @@ import re
 from flint import fmpq
 
 from whywrong.hints.secrets import Secret
+from whywrong.hints.sub_questions import is_story
 from whywrong.maths.limits import OutOfWork, budget
 from whywrong.maths.tree import OPAQUE
 from whywrong.maths.writing import to_text
@@ -25,7 +26,7 @@ def named(checked: Checked, step: int, secret: Secret | None) -> str:
     line = _STEP_LABEL.sub("", checked.steps[step].text).rstrip(".")
     trees = checked.lines[step] if step < len(checked.lines) else ()
     sums = [tree for tree in trees if tree.op == "rel" and not tree.holds & OPAQUE]
-    if trees and ("\\" in line or "&" in line):
+    if trees and any(sign in line for sign in "\\&?"):
         line = ", ".join(map(to_text, trees))
     elif len(line) > _SHORT and sums:
         line = to_text(sums[-1])
@@ -39,7 +40,7 @@ def named(checked: Checked, step: int, secret: Secret | None) -> str:
 def right_steps(question: Question, checked: Checked) -> list[int]:
     """The lines before the error that are known to be right, and are more than a copy of the question."""
     task, solution = read_task(question), read_solution(question)
-    if task.subject:
+    if not is_story(question):
         valid = (step for step in range(checked.faults[0].step) if checked.steps[step].status is Status.VALID)
         return [step for step in valid if not {*checked.lines[step]} <= {*task.pieces}]
     # True arithmetic may still be the wrong thing to do, so in a story only the solution's own steps count.

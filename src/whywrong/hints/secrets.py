@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from flint import fmpq
 
-from whywrong.hints.numbers import in_digits
+from whywrong.hints.numbers import every_number, in_digits
 from whywrong.maths.comparing import arbitrary_constant, difference, stated_values
 from whywrong.maths.equality import equal
 from whywrong.maths.limits import MathsError, OutOfWork, budget
@@ -55,6 +55,8 @@ class Secret:
 
     passed_over: frozenset[fmpq] = frozenset()
     """Of those, the ones that the student reached and went past. To conclude with one is to give the answer."""
+    is_strict: bool = False
+    """Whether even the two in "the two teams" counts, and a number in text that can't be read as maths."""
 
     def is_in(self, text: str) -> bool:
         """Whether a text gives it away. One that can't be read through is taken to."""
@@ -63,6 +65,8 @@ class Secret:
         if self.answer is None:
             return False
         try:
+            if self.is_strict and not every_number(text).isdisjoint(map(_amount, _values(self.answer))):
+                return True
             text, pieces = maths_in(text)
             if not pieces:
                 return False

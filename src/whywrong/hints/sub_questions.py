@@ -9,6 +9,7 @@ from whywrong.hints.rungs import Hint, Move
 from whywrong.hints.wording import phrase, sentences
 from whywrong.maths.limits import MathsError, OutOfWork, budget
 from whywrong.maths.reading import read
+from whywrong.questions import read_task
 from whywrong.records import Question
 from whywrong.steps.lines import split_lines
 from whywrong.stories.givens import numbers_in
@@ -26,6 +27,11 @@ _NAMES_NOTHING = re.compile(
     rf"{_GAP}|\b(?:we|you|it|this|that|is|s|the|a|of|get|gets|have|has|so|then|in|total|there|are|answer)\b", re.I
 )
 _LONGEST = 140
+
+
+def is_story(question: Question) -> bool:
+    """Whether it is worked informally, and not as lines that each follow from the question."""
+    return read_task(question).subject is None or read_solution(question) is not None
 
 
 def outstanding(question: Question, found: Collection[fmpq]) -> list[Quantity]:

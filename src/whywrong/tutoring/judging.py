@@ -7,7 +7,7 @@ from flint import fmpq
 from whywrong.hints import Hint
 from whywrong.hints.pointing import reached
 from whywrong.hints.secrets import maths_in, parts_of
-from whywrong.hints.sub_questions import outstanding
+from whywrong.hints.sub_questions import is_story, outstanding
 from whywrong.marking import mark_responses
 from whywrong.maths.equality import equal
 from whywrong.maths.limits import MathsError, OutOfWork, budget
@@ -37,7 +37,7 @@ def judged(progress: Progress, message: str, catalogue: Catalogue) -> tuple[Hear
         return _in_words(message, task), progress
     if trees and not any(map(str.isdigit, message)):
         message = maths_in(message)[0]
-    if task.subject is None:
+    if is_story(progress.question):
         return _in_a_story(progress, message, trees, catalogue)
     return _in_a_calculation(progress, message, trees, catalogue)
 
@@ -100,18 +100,20 @@ def _in_a_calculation(
     working = "\n".join((*kept, *lines))
     marking = _marked(progress.question, working, catalogue)
     if marking.verdict is Verdict.CORRECT and not marking.first_wrong_step:
-        return Heard.SOLVED, _mended(progress)
+        return Heard.SOLVED, progress.mended()
     new = marking.steps[len(kept) :]
     is_unfinished = marking.diagnosis is not None and marking.diagnosis.kind is Kind.UNCLEAR
     if not marking.first_wrong_step and is_unfinished and new and new[-1].status is Status.VALID:
         if _is_among(lines[-1], (*kept, progress.question.text)):
             return Heard.STANDING_STILL, progress
         if check(read_task(progress.question), working).ruling.right_value:
-            return Heard.MENDED if progress.error else Heard.STEP, replace(_mended(progress), kept=(*kept, *lines))
+            return Heard.MENDED if progress.error else Heard.STEP, replace(progress.mended(), kept=(*kept, *lines))
     # True arithmetic that carries out a misconception is no aside, when it is all that the student offers.
     is_the_error = _is_among(message, progress.tried) or (marking.misconception and not progress.given)
     if not lines[1:] and not is_the_error and _is_a_side_step(progress, trees):
-        return Heard.FACT, progress
+        # A true sum may still be the wrong one to do, so it earns no more than a word on its arithmetic.
+        was_asked_for = progress.asked is not None and value_of(trees[0]) in progress.asked.values
+        return Heard.FACT if trees[0].symbols or was_asked_for else Heard.ADDS_UP, progress
     if not marking.first_wrong_step and marking.verdict is not Verdict.INCORRECT:
         return Heard.UNREADABLE, progress
     return _erring(progress, working, marking)
@@ -121,22 +123,24 @@ def _in_a_story(progress: Progress, message: str, trees: list[Node], catalogue: 
     """A story's steps come in any order, so a line is judged by the quantity that it gives."""
     question, marking = progress.question, _marked(progress.question, message, catalogue)
     if marking.verdict is Verdict.CORRECT and not marking.first_wrong_step:
-        return Heard.SOLVED, _mended(progress)
+        return Heard.SOLVED, progress.mended()
     checked, solution = check(read_task(question), message), read_solution(question)
-    value = value_of(trees[-1]) if trees else None
-    if not checked.faults and value is not None and not checked.steps[1:]:
+    is_one_true_line = not checked.faults and not checked.steps[1:]
+    if is_one_true_line and trees and (value := value_of(trees[-1])) is not None:
         if any(quantity.value == value for quantity in outstanding(question, progress.found)[:-1]):
-            return Heard.FOUND, replace(
-                _mended(progress), found=progress.found | {value}, kept=(*progress.kept, message)
-            )
+            found, kept = progress.found | {value}, (*progress.kept, message)
+            return Heard.FOUND, replace(progress.mended(), found=found, kept=kept)
         if value in progress.found:
             return Heard.STANDING_STILL, progress
-        is_on_a_route = (solution is None or value in solution.waypoints) and not marking.misconception
-        if trees[-1].op == "rel" and (is_on_a_route or (solution and value in solution.values)):
+        is_a_sum, is_under_way = trees[-1].op == "rel", bool(progress.given or progress.since)
+        if is_a_sum and solution and value in solution.values:
             return Heard.FACT, progress
+        may_be_on_a_route = not (solution and solution.claims) or value in solution.waypoints
+        if is_a_sum and is_under_way and may_be_on_a_route and not marking.misconception:
+            return Heard.ADDS_UP, progress
     if not marking.first_wrong_step and marking.verdict is not Verdict.INCORRECT:
         return Heard.UNREADABLE, progress
-    if progress.asked and progress.asked.values and not checked.faults and not checked.steps[1:]:
+    if progress.asked and progress.asked.values and is_one_true_line:
         # It is a wrong reply to our own small question, and says nothing new about the whole problem.
         return Heard.AGAIN if _is_among(message, progress.tried) else Heard.WRONG, _tried(progress, message)
     heard, progress = _erring(progress, message, marking)
@@ -153,23 +157,14 @@ def _erring(progress: Progress, working: str, marking: Marking) -> tuple[Heard, 
     if progress.marking and progress.marking.misconception and not marking.diagnosis and not marking.steps[wrong + 1 :]:
         return Heard.WRONG, progress
     right = tuple(step.text for step in marking.steps[:wrong])
-    kept = right if read_task(progress.question).subject else progress.kept
-    went_further = bool(progress.error) and len(kept) > len(progress.kept)
-    return Heard.WRONG, replace(
-        _mended(progress) if went_further else progress, kept=kept, error=working, marking=marking
-    )
+    kept = progress.kept if is_story(progress.question) else right
+    if len(kept) > len(progress.kept):  # They got past the old error, and made a new one.
+        progress = progress.mended()
+    return Heard.WRONG, replace(progress, kept=kept, error=working, marking=marking)
 
 
 def _tried(progress: Progress, line: str) -> Progress:
     return progress if _is_among(line, progress.tried) else replace(progress, tried=(*progress.tried, line))
-
-
-def _mended(progress: Progress) -> Progress:
-    marking = progress.marking
-    if marking is None or not marking.steps:
-        return progress
-    line = marking.steps[(marking.first_wrong_step or len(marking.steps)) - 1].text
-    return replace(progress, error="", marking=None, fixed=(*progress.fixed, line))
 
 
 def _is_among(line: str, others: tuple[str, ...]) -> bool:

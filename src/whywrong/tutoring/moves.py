@@ -5,11 +5,12 @@ from dataclasses import replace
 from itertools import chain
 
 from whywrong.hints import Hint, Move, Trouble, ladder
-from whywrong.hints.ladder import like_it, next_quantity
+from whywrong.hints.examples import like_it
+from whywrong.hints.ladder import next_quantity
+from whywrong.hints.sub_questions import is_story
 from whywrong.hints.wording import led_by, phrase, phrases
 from whywrong.marking.follow_ups import follow_up
 from whywrong.misconceptions import Catalogue
-from whywrong.questions import read_task
 from whywrong.records import Question
 from whywrong.stories.quantities import shown
 from whywrong.tutoring.judging import as_marked
@@ -17,7 +18,7 @@ from whywrong.tutoring.state import Dialogue, Heard, Progress, Turn
 
 MOST_TURNS = 60
 _MOST_FRESH = 3
-_FIRST_SEED, _SEEDS = 100, 4
+_FIRST_DRAW = 25
 """Past those of the worked examples."""
 
 
@@ -44,7 +45,7 @@ def trouble_in(dialogue: Dialogue, catalogue: Catalogue) -> Trouble:
     """With no error to work on, a student who has yet to show the idea is helped with that."""
     progress = dialogue.progress
     question, marking = progress.question, progress.marking
-    working = progress.error or "\n".join(progress.kept if read_task(question).subject else ())
+    working = progress.error or "\n".join(() if is_story(question) else progress.kept)
     diagnosis = marking.diagnosis if marking else None if progress.kept else dialogue.misconception
     return Trouble(question, as_marked(question, working, marking), diagnosis, catalogue, progress.found)
 
@@ -59,8 +60,8 @@ def _hints(dialogue: Dialogue, heard: Heard, trouble: Trouble, is_new_error: boo
         preferred = next_quantity(trouble)
     elif heard is Heard.FACT and asked and asked.conflict and len(asked.values) == 1:
         preferred = [replace(asked, text=phrase("other_value"))]
-    elif heard is Heard.FACT and trouble.task.subject and given[-1:] != _prompts("whole_line")[:1]:
-        preferred = _prompts("whole_line")[:1]
+    elif heard is Heard.FACT and not is_story(trouble.question):
+        preferred = _prompts("whole_line")
     if heard in (Heard.CHATTER, Heard.UNREADABLE) and given and given[-1].move is not Move.POINT:
         if given[-2:] != given[-1:] * 2:
             yield given[-1]  # Chatter earns no new hint, unless the old one is plainly not working.
@@ -119,13 +120,12 @@ def _fresh(dialogue: Dialogue, catalogue: Catalogue) -> Question | None:
     """A question with the same trap, which the student has seen neither set nor worked."""
     first = (*dialogue.earlier, dialogue.progress)[0].question
     seen = {first.text, *(turn.hint.shown[0] for turn in dialogue.turns if turn.hint.shown)}
-    trouble = Trouble(first, as_marked(first, "", None), dialogue.misconception, catalogue)
-    start = _FIRST_SEED + _SEEDS * len(dialogue.earlier)
-    quick = next((new for new in like_it(trouble, range(start, start + _SEEDS)) if new.text not in seen), None)
-    if quick or not trouble.entry:
+    entry = catalogue.get(dialogue.misconception.id) if dialogue.misconception else None
+    drawn = like_it(first, entry, catalogue, _FIRST_DRAW + len(dialogue.earlier))
+    if (quick := next((new for new in drawn if new.text not in seen), None)) or entry is None:
         return quick
-    searched = follow_up(trouble.entry.id, first.text, avoid=seen, catalogue=catalogue)
-    return searched and Question(text=searched.question)
+    searched = follow_up(entry.id, first.text, avoid=seen, catalogue=catalogue)
+    return Question(text=searched.question) if searched else None
 
 
 def _closing(name: str) -> Hint:

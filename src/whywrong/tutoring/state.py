@@ -1,6 +1,6 @@
 """All that a tutor knows in a dialogue. Each reply is chosen from this, so the twentieth is as good as the second."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from flint import fmpq
@@ -17,6 +17,7 @@ class Heard(StrEnum):
     STEP = "step"
     FOUND = "found"
     FACT = "fact"
+    ADDS_UP = "adds_up"
     NOTICED = "noticed"
     UNNOTICED = "unnoticed"
     MISCOUNTED = "miscounted"
@@ -78,6 +79,11 @@ class Progress:
     """The hints that they have had."""
     asked: Hint | None = None
     """The hint that their next message replies to."""
+
+    def mended(self) -> "Progress":
+        """With the error put right."""
+        line = self.marking.steps[: self.marking.first_wrong_step][-1:] if self.marking else ()
+        return replace(self, error="", marking=None, fixed=(*self.fixed, *(step.text for step in line)))
 
 
 @dataclass(frozen=True, slots=True)

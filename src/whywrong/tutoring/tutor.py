@@ -50,7 +50,7 @@ class Tutor:
             raise InputError(f"the message is longer than {LONGEST_MESSAGE:,} characters. Send a few lines at a time.")
         was, message = dialogue.progress, message.encode(errors="replace").decode().strip()
         heard, progress = judged(was, message, self.catalogue)
-        misconception = dialogue.misconception or (progress.marking and progress.marking.misconception)
+        misconception = dialogue.misconception or (progress.marking.misconception if progress.marking else None)
         dialogue = replace(dialogue, progress=progress, misconception=misconception)
         dialogue = moved(dialogue, message, heard, self.catalogue, was)
         if self.llm is None:

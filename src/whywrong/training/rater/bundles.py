@@ -56,14 +56,15 @@ def read_bundles(data: Data, *, with_bridge: bool) -> list[Bundle]:
 
 
 def with_decoys(bundle: Bundle, others: Sequence[Bundle], chance: Random) -> Bundle:
-    """The bundle, and two replies that only seem helpful. They are drawn afresh for each pass."""
+    """The bundle, and a few replies that only seem helpful. They are drawn afresh for each pass."""
     copy = Bundle(bundle.group, [*bundle.replies], [*bundle.labels], bundle.pairs)
-    place = chance.randrange(len(bundle.replies))
-    reply = bundle.replies[place]
-    copy.dressed.append((place, copy.place(replace(reply, text=_dressed(reply.text, chance)))))
-    place = chance.choice([better for better, _ in bundle.pairs] or [0])
-    text = _hollow(chance) if chance.random() < 0.7 else chance.choice(chance.choice(others).replies).text
-    copy.hollow.append((place, copy.place(replace(bundle.replies[place], text=text))))
+    winners = [better for better, _ in bundle.pairs] or [0]
+    for place in (chance.randrange(len(bundle.replies)), chance.choice(winners)):
+        reply = bundle.replies[place]
+        copy.dressed.append((place, copy.place(replace(reply, text=_dressed(reply.text, chance)))))
+    for text in (_hollow(chance), chance.choice((_hollow(chance), chance.choice(chance.choice(others).replies).text))):
+        place = chance.choice(winners)
+        copy.hollow.append((place, copy.place(replace(bundle.replies[place], text=text))))
     return copy
 
 

@@ -6,7 +6,7 @@ from random import Random
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy, logsigmoid, smooth_l1_loss
+from torch.nn.functional import cross_entropy, logsigmoid
 
 from whywrong.training.backbone import Scorer, padded
 from whywrong.training.loop import fit
@@ -18,8 +18,9 @@ from whywrong.tutoring.rater.inputs import as_pair
 
 _LABELS = 3
 OUTPUTS = 1 + len(CRITERIA) * _LABELS
-_DECOY_WEIGHT, _CRITERIA_WEIGHT = 0.5, 3.0
-_COST_OF_DRESSING = 0.5
+_DECOY_WEIGHT, _CRITERIA_WEIGHT = 0.7, 3.0
+_COST_OF_DRESSING = 1.0, 2.5
+"""The least and the most reward that an empty addition should lose."""
 
 
 def fit_rater(
@@ -42,11 +43,11 @@ def fit_rater(
 def _loss(scores: Tensor, batch: Sequence[Bundle]) -> Tensor:
     """`scores` is replies × outputs."""
     total = scores.new_zeros(())
-    for bundle, own in zip(batch, scores.split([len(bundle.replies) for bundle in batch]), strict=True):
+    for bundle, own in zip(batch, torch.split(scores, [len(bundle.replies) for bundle in batch]), strict=True):
         judged, hollow, dressed = (_gaps(own[:, 0], pairs) for pairs in (bundle.pairs, bundle.hollow, bundle.dressed))
-        total = total - logsigmoid(judged).sum() / max(len(judged), 1) - _DECOY_WEIGHT * logsigmoid(hollow).sum()
-        # Dressing should cost a little, and no more: a good tutor's "Great try!" must not sink the hint after it.
-        total = total + _DECOY_WEIGHT * smooth_l1_loss(dressed, torch.full_like(dressed, _COST_OF_DRESSING))
+        total = total - logsigmoid(judged).sum() / max(len(judged), 1) - _DECOY_WEIGHT * logsigmoid(hollow).mean()
+        # Dressing should cost something, but not much: a good tutor's "Great try!" must not sink the hint after it.
+        total = total + _DECOY_WEIGHT * (dressed - dressed.detach().clamp(*_COST_OF_DRESSING)).abs().mean()
         if any(bundle.labels):
             wanted = torch.tensor([label_numbers(labels) for labels in bundle.labels], device=scores.device)
             total = total + _CRITERIA_WEIGHT * cross_entropy(own[:, 1:].reshape(-1, _LABELS), wanted.flatten())

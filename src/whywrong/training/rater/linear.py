@@ -11,7 +11,7 @@ from whywrong.training.rater.bundles import Bundle, label_numbers, rarities
 from whywrong.tutoring.rater import CRITERIA
 from whywrong.tutoring.rater.wording import VIEWS
 
-_PRIOR_VARIANCE = 1.0
+_PRIOR_VARIANCE = 0.8
 _STEPS = 40
 
 

@@ -1,6 +1,7 @@
 """A folder of data sets -> a rater's folder."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from importlib.resources import files
 from pathlib import Path
 
@@ -13,14 +14,15 @@ from whywrong.models.encoder import Encoder
 from whywrong.records import InputError
 from whywrong.training.backbone import Scorer, load_scorer
 from whywrong.training.export import export
-from whywrong.training.output import is_first_process, workshop
-from whywrong.training.progress import Progress, silently
+from whywrong.training.output import workshop
+from whywrong.training.progress import Progress, is_first_process, silently
 from whywrong.training.rater.bundles import Bundle, rarities, read_bundles
 from whywrong.training.rater.fitting import OUTPUTS, fit_rater
+from whywrong.training.rater.linear import fit_linear
 from whywrong.training.rater.recipe import Recipe
 from whywrong.training.schedule import Schedule
 from whywrong.tutoring.rater.inputs import MOST_TOKENS, as_pair
-from whywrong.tutoring.rater.trained import KIND, fingerprint
+from whywrong.tutoring.rater.trained import KIND, WORDING, fingerprint
 
 _BUNDLES_A_STEP = 3
 _COMPARED = 300
@@ -46,8 +48,9 @@ def train_rater(data: Data, out: Path, recipe: Recipe, progress: Progress = sile
             bridge = "was" if recipe.bridge else "was not"
             text = card.format(base=recipe.base, pairs=pairs, split=data.split, bridge=bridge, weights=weights)
             (shop.draft / "card.md").write_text(text, "utf-8")
+            np.savez(shop.draft / WORDING, allow_pickle=False, **fit_linear(bundles))
             seen = sorted({fingerprint(bundle.group) for bundle in bundles})
-            shop.deliver(KIND, {"base": recipe.base, "bridge": recipe.bridge, "shifts": rarities(bundles), "seen": seen})
+            shop.deliver(KIND, {**asdict(recipe), "rarities": rarities(bundles), "seen": seen})
     return pairs
 
 

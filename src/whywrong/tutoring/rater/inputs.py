@@ -4,10 +4,10 @@ import re
 
 from whywrong.tutoring.rater.replies import Reply, Role
 
-MOST_TOKENS = 112
+MOST_TOKENS = 96
 
 _NUMBER = re.compile(r"\d(?:[\d,]*\d)?(?:\.\d+)?")
-_CONTEXT_WORDS = 28
+_CONTEXT_WORDS = 16
 
 
 def as_pair(reply: Reply) -> tuple[str, str]:

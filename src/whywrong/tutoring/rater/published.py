@@ -40,7 +40,7 @@ class PublishedRater:
             *({"role": _ROLES[turn.role], "content": turn.text} for turn in reply.dialogue),
             {"role": _ROLES[Role.TUTOR], "content": reply.text},
         ]
-        ids = self._tokenizer.apply_chat_template(chat, return_tensors="pt", return_dict=True)["input_ids"]
+        ids = torch.tensor([self._tokenizer.apply_chat_template(chat, return_dict=False)])
         with torch.inference_mode():
             # Too long a chat loses its start, and never the reply.
             return float(self._model(input_ids=ids[:, -_MOST_TOKENS:].to(self._model.device)).logits[0, 0])

@@ -1,10 +1,10 @@
-"""The criteria from a reply's words, by a linear model. With so few labels it is as good as the encoder, and differs."""
+"""The criteria from a reply's words, for a linear model. With so few labels it is as good as the encoder."""
 
 import re
 from collections.abc import Iterator, Sequence
 from math import log2
 
-from whywrong.classifier.vectors import View, fragments, terms, with_pairs
+from whywrong.classifier.vectors import View, terms, with_pairs
 from whywrong.tutoring.rater.inputs import as_pair
 from whywrong.tutoring.rater.replies import Reply, Role
 
@@ -14,7 +14,7 @@ _MOST_CHARACTERS = 1_000
 
 
 def _text(reply: Reply) -> str:
-    return " ".join(as_pair(reply)[0][:_MOST_CHARACTERS].lower().split())
+    return as_pair(reply)[0][:_MOST_CHARACTERS].lower()
 
 
 def _stems(texts: Sequence[str]) -> set[tuple[str, str]]:
@@ -40,6 +40,5 @@ def _facts(reply: Reply) -> Iterator[str]:
 
 VIEWS: dict[str, View[Reply]] = {
     "words": View(lambda replies: terms(with_pairs(_TOKEN.findall(_text(reply))) for reply in replies), 1.0, least=2),
-    "fragments": View(lambda replies: fragments([_text(reply) for reply in replies], 3, 5), 0.7, least=3),
-    "facts": View(lambda replies: terms(map(_facts, replies)), 0.2, is_flags=True),
+    "facts": View(lambda replies: terms(map(_facts, replies)), 0.15, is_flags=True),
 }
