@@ -1,4 +1,4 @@
-# Every target sets up what it needs, given Python 3.11 or later.
+# Every target sets up what it needs, given Python 3.11 or later. The tests also need npm and Chromium.
 
 ifeq ($(OS),Windows_NT)
 PYTHON ?= python
@@ -10,19 +10,24 @@ endif
 
 CORE := .venv/core-installed
 DEV := .venv/dev-installed
+AXE := tests/app/node_modules
+EXTRAS := dev,handwriting,llm,parquet,tinker,train
 COMPILE := "$(BIN)/pip-compile" --quiet --strip-extras --allow-unsafe --no-header --no-annotate --no-emit-options
 
-.PHONY: example test format lock
+.PHONY: example app test format lock
 
 example: $(CORE)
 	"$(BIN)/whywrong" mark --example --out marked
 
-test: $(DEV)
+app: $(CORE)
+	"$(BIN)/whywrong" serve
+
+test: $(DEV) $(AXE)
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
 	"$(BIN)/lint-imports"
-	"$(BIN)/pytest"
+	OMP_NUM_THREADS=1 "$(BIN)/pytest" --numprocesses auto --maxprocesses 4 --dist loadfile
 
 format: $(DEV)
 	"$(BIN)/ruff" check --fix-only .
@@ -30,10 +35,11 @@ format: $(DEV)
 
 # Run after changing the dependencies in pyproject.toml. Versions that still fit are kept.
 # A build's own label, such as +cpu, is dropped, so that the lock installs on any platform.
+# So is whywrong itself, which one extra names to bring in another.
 lock: | .venv/pyvenv.cfg
 	"$(BIN)/python" -m pip install --quiet pip-tools
-	$(COMPILE) --extra dev --extra llm --extra match --output-file requirements-dev.lock pyproject.toml
-	"$(BIN)/python" -c "import pathlib, re; p = pathlib.Path('requirements-dev.lock'); p.write_text(re.sub(r'[+]\w+', '', p.read_text()))"
+	$(COMPILE) --extra $(EXTRAS) --output-file requirements-dev.lock pyproject.toml
+	"$(BIN)/python" -c "import pathlib, re; p = pathlib.Path('requirements-dev.lock'); p.write_text(re.sub(r'(?m)[+]\w+|^whywrong.*\n', '', p.read_text()))"
 	$(COMPILE) --build-deps-for editable --constraint requirements-dev.lock --output-file requirements.lock pyproject.toml
 
 $(CORE): requirements.lock pyproject.toml | .venv/pyvenv.cfg
@@ -44,6 +50,10 @@ $(CORE): requirements.lock pyproject.toml | .venv/pyvenv.cfg
 $(DEV): requirements-dev.lock $(CORE)
 	"$(BIN)/python" -m pip install --quiet --requirement requirements-dev.lock
 	echo installed > $@
+
+$(AXE): tests/app/package.json
+	npm install --prefix tests/app --no-audit --no-fund --no-package-lock --ignore-scripts
+	touch $@
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -c "import sys; sys.version_info >= (3, 11) or sys.exit('Python 3.11 or later is needed: make PYTHON=python3.11')"

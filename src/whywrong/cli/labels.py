@@ -18,7 +18,7 @@ from whywrong.records import InputError, Labelled, Response
 from whywrong.reports.wording import clip, count
 from whywrong.tables import Key, read_key, read_labelled
 from whywrong.tables.labelled import read_unlabelled
-from whywrong.training.checking import findings, require_enough, sameness, with_catalogue_ids
+from whywrong.training.checking import findings, require_enough, with_catalogue_ids
 
 LabelledFiles = Annotated[
     list[Path], typer.Argument(metavar="LABELLED", help="Tables of responses with a label column.")
@@ -29,11 +29,10 @@ _Format = Annotated[Format, typer.Option("--format", help="Text to read, or line
 
 
 def read_all(paths: list[Path], key: Key | None) -> tuple[list[Labelled], list[Response]]:
-    """The labelled responses, and those that none of the files has labelled."""
+    """The labelled responses, and the others."""
     files = [read_labelled(path, key) for path in paths]
     labelled = [row for rows, _ in files for row in rows]
-    done = {(row.response.id, sameness(row.response)) for row in labelled}
-    return labelled, [one for _, others in files for one in others if (one.id, sameness(one)) not in done]
+    return labelled, [response for _, unlabelled in files for response in unlabelled]
 
 
 def check(

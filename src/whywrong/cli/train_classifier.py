@@ -14,7 +14,8 @@ from whywrong.cli.labels import KeyFile, LabelledFiles, TestFile, read_all
 from whywrong.cli.progress import shown_progress
 from whywrong.misconceptions import load_catalogue
 from whywrong.records import InputError
-from whywrong.tables import read_key, read_labelled, read_responses
+from whywrong.tables import read_key, read_labelled
+from whywrong.tables.labelled import read_unlabelled
 from whywrong.training import PRESETS, Method, Recipe, train_classifier
 from whywrong.training.checking import findings, with_catalogue_ids
 from whywrong.training.progress import is_first_process
@@ -45,7 +46,9 @@ def classifier(
     teacher: Annotated[
         list[str] | None, _option("NAME", "linear, a Hugging Face model, or a table of probabilities. Repeat for more.")
     ] = None,
-    method: Annotated[Method | None, typer.Option(help="How the students learn.")] = None,
+    method: Annotated[
+        Method | None, typer.Option(help="How the students learn: plain, or two-stage with a --teacher.")
+    ] = None,
     folds: Annotated[int | None, _option("N", "Folds for the teachers and for calibration.")] = None,
     delta: Annotated[float | None, _option("MARGIN", "The margin of a near miss.")] = None,
     epochs: Annotated[float | None, _option("N", "Passes in the first stage.")] = None,
@@ -62,7 +65,7 @@ def classifier(
     changes: dict[str, Any] = {
         "students": student and tuple(student),
         "teachers": teacher and tuple(teacher),
-        "method": method,
+        "method": method or (Method.TWO_STAGE if teacher else None),
         "false_alarms": false_alarms,
         "folds": folds,
         "delta": delta,
@@ -77,8 +80,8 @@ def classifier(
     given = {name: value for name, value in changes.items() if value is not None}
     recipe = replace(recipe_named("quick" if quick else preset), **given)
     catalogue, questions = load_catalogue(catalogue_file, embedder=embedder), read_key(key) if key else None
-    rows, others = read_all(labelled, questions)
-    others += read_responses(unlabelled, questions).responses if unlabelled else ()
+    rows, _ = read_all(labelled, questions)
+    others = read_unlabelled(unlabelled, questions) if unlabelled else []
     tested = read_labelled(test, questions)[0] if test else []
     train = partial(train_classifier, rows, out, recipe, catalogue=catalogue, unlabelled=others, test=tested)
     if not is_first_process():

@@ -28,9 +28,11 @@ _SCORED_TOGETHER = 64
 class Scorer(nn.Module):
     """An encoder's tokens are averaged. A causal model's last token stands for the text."""
 
-    def __init__(self, base: Any, tokenizer: Tokenizer, outputs: int) -> None:
+    def __init__(self, base: Any, tokenizer: Tokenizer, outputs: int, blank: int = 0) -> None:
         super().__init__()
         self.base, self.tokenizer = base, tokenizer
+        self.blank = blank
+        """The token that stands for a hidden word."""
         self.is_causal = base.config.model_type not in MODEL_FOR_MASKED_LM_MAPPING_NAMES
         self.has_types = getattr(base.config, "type_vocab_size", 1) > 1
         self.head = nn.Linear(base.config.hidden_size, outputs)
@@ -85,7 +87,8 @@ def load_scorer(name: str, outputs: int, *, max_tokens: int = 128, lora_rank: in
             dtype=torch.bfloat16 if lora_rank and not on_cpu else torch.float32,
             trust_remote_code=False,
         )
-        tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False).backend_tokenizer
+        reader = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        tokenizer = reader.backend_tokenizer
     tokenizer.no_padding()
     tokenizer.enable_truncation(max_tokens)
     tokenizer.encode_special_tokens = True
@@ -95,7 +98,7 @@ def load_scorer(name: str, outputs: int, *, max_tokens: int = 128, lora_rank: in
         from peft import LoraConfig, get_peft_model
 
         base = get_peft_model(base, LoraConfig(r=lora_rank, lora_alpha=2 * lora_rank, target_modules="all-linear"))
-    return Scorer(base, tokenizer, outputs)
+    return Scorer(base, tokenizer, outputs, reader.mask_token_id or reader.unk_token_id or reader.eos_token_id or 0)
 
 
 def configuration(name: str) -> Any:

@@ -17,7 +17,7 @@ from whywrong.training.classifier.linear import Linear
 from whywrong.training.classifier.teachers import out_of_fold, read_chances
 from whywrong.training.progress import silently
 
-SMALL = Recipe(folds=2, epochs=8, rate=5e-3, batch=16, word_dropout=0.05)
+SMALL = Recipe(folds=2, epochs=8, rate=5e-3, batch=16, word_dropout=0.05, method=Method.ONE_STAGE)
 
 
 @pytest.fixture(scope="module")

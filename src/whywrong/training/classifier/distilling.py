@@ -27,12 +27,13 @@ class School:
     def students(self, rows: Numbers, run: str) -> Iterator[Student]:
         """Each of the recipe's students, trained. Neither they nor their teachers see any other label."""
         method = self.recipe.method
-        teacher = None if method is Method.PLAIN else self.chances(rows, run)
+        is_taught = method is not Method.PLAIN or len(self.linear.course.unlabelled) > 0
+        teacher = self.chances(rows, run) if is_taught else None
         for number, name in enumerate(self.recipe.students, 1):
             stage = f"{run}, student {number}" if len(self.recipe.students) > 1 else run
             student = self.student(name)
             student.first_stage(rows, teacher, stage)
-            if teacher is not None and method is not Method.ONE_STAGE:
+            if teacher is not None and method not in (Method.PLAIN, Method.ONE_STAGE):
                 student.second_stage(rows, teacher, self.recipe, f"{stage}, stage 2")
             yield student
 

@@ -15,7 +15,7 @@ class Method(StrEnum):
     """How a student learns."""
 
     PLAIN = "plain"
-    """From the labels alone."""
+    """From the labels alone, and from the teachers only where there is no label."""
     ONE_STAGE = "one-stage"
     """From the labels and the teachers' chances."""
     UNSELECTED = "unselected"
@@ -34,7 +34,8 @@ class Recipe:
     """Hugging Face models or folders, each of which is trained and shipped. With none, torch is not needed."""
     teachers: tuple[str, ...] = (LINEAR,)
     """Each is `linear`, a Hugging Face model or folder, or a table of probabilities. Their chances are averaged."""
-    method: Method = Method.ONE_STAGE
+    method: Method = Method.PLAIN
+    """Distilling makes a better student, but one more like the linear model, and their blend is then worse."""
     folds: int = 5
     """For the teachers' chances, and for calibration."""
     delta: float = 0.05
@@ -53,8 +54,8 @@ class Recipe:
     max_tokens: int = 96
     shows_question: bool = False
     """Whether the students read the question too. Each known question has its own outputs either way."""
-    word_dropout: float = 0.1
-    """The share of the tokens left out of each text in training."""
+    word_dropout: float = 0.12
+    """The share of the tokens hidden in each text in training."""
     false_alarms: float = 0.05
     """The share of responses with no misconception that may be given one."""
     seed: int = 0

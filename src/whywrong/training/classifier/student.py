@@ -1,6 +1,5 @@
 """One encoder, learning a course from its labels and a teacher's chances."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +9,7 @@ from torch import Tensor, nn
 from whywrong.classifier.cases import encoder_text
 from whywrong.classifier.questions import Numbers, Scores
 from whywrong.models.cache import content_key
-from whywrong.training.backbone import Tokens, load_scorer, padded
+from whywrong.training.backbone import load_scorer, padded
 from whywrong.training.classifier.course import Course
 from whywrong.training.classifier.recipe import Method, Recipe
 from whywrong.training.classifier.selection import ADAPTIVE, FIRST_STAGE, LABELS_ALONE, TEACHER_ALONE, Subset, subsets
@@ -47,7 +46,8 @@ class Student:
 
     def first_stage(self, rows: Numbers, teacher: Scores | None, stage: str) -> None:
         """With a teacher, the unlabelled rows are learned too."""
-        weights = np.tile(np.float32(LABELS_ALONE if teacher is None else FIRST_STAGE), (len(self.course.labels), 1))
+        is_plain = teacher is None or self.recipe.method is Method.PLAIN
+        weights = np.full((len(self.course.labels), 3), LABELS_ALONE if is_plain else FIRST_STAGE, np.float32)
         if teacher is not None:
             weights[self.course.unlabelled] = TEACHER_ALONE
             rows = np.concatenate([rows, self.course.unlabelled])
@@ -78,7 +78,7 @@ class Student:
         def loss(model: nn.Module, batch: list[int]) -> Tensor:
             at = torch.tensor(batch, device=device())
             own, kinds, its_floor, *targets = (tensor[at] for tensor in tensors)
-            outputs = model(*padded(self._thinned([self._tokens[rows[row]] for row in batch])))
+            outputs = model(*self._masked(*padded([self._tokens[rows[row]] for row in batch])))
             return three_terms(outputs.gather(1, own) + outputs.gather(1, kinds) + its_floor, *targets)
 
         schedule = Schedule(epochs, rate, self.recipe.batch, self.recipe.accumulate, seed=self.recipe.seed)
@@ -86,7 +86,8 @@ class Student:
         checkpoint = self._kept / f"{content_key(stage)[:16]}.safetensors"
         self.losses += fit(self.scorer, lengths, loss, schedule, checkpoint, stage=stage, progress=self._progress)
 
-    def _thinned(self, rows: Sequence[Tokens]) -> list[Tokens]:
-        draws = torch.rand(len(rows), self.recipe.max_tokens).numpy() >= self.recipe.word_dropout
-        draws[:, :_KEPT_AT_THE_START] = True
-        return [row[:, np.append(kept[: row.shape[1] - 1], True)] for row, kept in zip(rows, draws, strict=True)]
+    def _masked(self, ids: Tensor, types: Tensor, mask: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        places = torch.arange(ids.shape[1], device=ids.device)
+        is_inside = (places >= _KEPT_AT_THE_START) & (places < mask.sum(dim=1, keepdim=True) - 1)
+        is_hidden = is_inside & (torch.rand(ids.shape, device=ids.device) < self.recipe.word_dropout)
+        return ids.masked_fill(is_hidden, self.scorer.blank), types, mask

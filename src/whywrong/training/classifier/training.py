@@ -19,7 +19,7 @@ from whywrong.records import InputError, Kind, Labelled, Response, kind_of
 from whywrong.training.checking import findings, is_copyable, require_enough, sameness, with_catalogue_ids
 from whywrong.training.classifier.course import FEWEST_ON_A_QUESTION, Course, Row, course_of
 from whywrong.training.classifier.ranking import precedents_of
-from whywrong.training.classifier.recipe import Method, Recipe
+from whywrong.training.classifier.recipe import Recipe
 from whywrong.training.classifier.recurring import Recurring, questions_file, train_recurring
 from whywrong.training.classifier.report import write_report
 from whywrong.training.classifier.results import Results
@@ -43,7 +43,7 @@ def train(
     require_enough(labelled)
     _require_models(recipe)
     given: list[tuple[Response, str | None]] = [(row.response, row.label) for row in labelled]
-    if recipe.students and recipe.method is not Method.PLAIN:
+    if recipe.students:
         given += ((response, None) for response in unlabelled)
     files = [Path(name).read_bytes() for name in recipe.teachers if Path(name).is_file()]
     # The rate is applied after all the learning, so a run may resume with another.
