@@ -32,7 +32,7 @@ def train_llm(
     epochs: Annotated[float | None, typer.Option(metavar="N", help="Passes over the rows: 2.")] = None,
     rate: Annotated[float | None, typer.Option(metavar="X", help="The peak learning rate: 0.0004.")] = None,
     rank: Annotated[int | None, typer.Option(metavar="N", help="The rank of the LoRA matrices: 16.")] = None,
-    batch: Annotated[int | None, typer.Option(metavar="N", help="Rows in a step: 16. Fewer use less memory.")] = None,
+    batch: Annotated[int | None, typer.Option(metavar="N", help="Rows in a step: 16.")] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**31 - 1, metavar="N", help="Fixes the split and the training.")] = 0,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show the run's size and an example; send nothing.")

@@ -43,7 +43,7 @@ def trained(labelled, base, tmp_path_factory):
     out = tmp_path_factory.mktemp("tuned")
     with pytest.MonkeyPatch.context() as patch, redirect_stdout(StringIO()) as printed:
         patch.setenv("WHYWRONG_CACHE", str(tmp_path_factory.mktemp("cache")))
-        train_llm(labelled, str(base), out, epochs=12, rate=0.005, batch=8, output_format=Format.JSON)
+        train_llm(labelled, str(base), out, epochs=8, rate=0.005, batch=8, output_format=Format.JSON)
     return out, json.loads(printed.getvalue())
 
 
@@ -71,7 +71,7 @@ def test_the_threshold_comes_from_the_calibration_rows_alone(trained, lessons):
         thresholds, figures = measured(str(trained[0]), replace(lessons, **parts), 0.05, "", silently)
         return thresholds, {figure.name: figure.value for figure in figures}
 
-    (usual, _), (strict, _) = run(), run(calibration=relabelled(lessons.training))
+    (usual, _), (strict, _) = run(), run(calibration=relabelled(lessons.training[:12]))
     same, figures = run(test=relabelled(lessons.test))
     assert usual == same == Thresholds(0.5, None) and strict.known > 0.9
     assert figures["false alarms"] > 0

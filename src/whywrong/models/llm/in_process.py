@@ -61,7 +61,7 @@ def load_model(name: str, device: torch.device, revision: str | None = None) -> 
 def has_bfloat16(device: torch.device) -> bool:
     """Where it must be emulated, it is far slower than float32."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return device.type == "cpu" and bool(torch.cpu._is_avx512_bf16_supported())
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from math import inf
+from math import gcd, inf
 from random import Random
 
 from whywrong.records import InputError
@@ -44,6 +44,12 @@ class Recipe:
     @property
     def schedule(self) -> Schedule:
         return _ByQuestion(self.epochs, self.rate, self.batch, seed=self.seed)
+
+    @property
+    def schedule_in_parts(self) -> Schedule:
+        """The same steps, a few rows at a time, so that memory does not grow with the batch."""
+        part = gcd(self.batch, _TOGETHER)
+        return _ByQuestion(self.epochs, self.rate, part, self.batch // part, seed=self.seed)
 
 
 @dataclass(frozen=True, slots=True)

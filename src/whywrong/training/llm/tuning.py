@@ -14,8 +14,8 @@ from whywrong.training.llm.lessons import Lessons
 from whywrong.training.llm.measuring import by_lookup, by_rules, measured
 from whywrong.training.llm.recipe import Recipe
 from whywrong.training.llm.report import Report
-from whywrong.training.output import is_first_process, workshop
-from whywrong.training.progress import Progress, silently
+from whywrong.training.output import workshop
+from whywrong.training.progress import Progress, is_first_process, silently
 
 
 def fine_tune(lessons: Lessons, recipe: Recipe, out: Path, progress: Progress = silently) -> Report | None:

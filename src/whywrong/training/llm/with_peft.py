@@ -15,8 +15,8 @@ from whywrong.models.llm.tuned import ADAPTER
 from whywrong.training.llm.lessons import Lessons, encoded
 from whywrong.training.llm.recipe import LORA_ALPHA, Recipe, Trained
 from whywrong.training.loop import device, fit
-from whywrong.training.output import Workshop, is_first_process
-from whywrong.training.progress import Progress
+from whywrong.training.output import Workshop
+from whywrong.training.progress import Progress, is_first_process
 
 
 def train(lessons: Lessons, recipe: Recipe, shop: Workshop, progress: Progress) -> Trained:
@@ -29,7 +29,8 @@ def train(lessons: Lessons, recipe: Recipe, shop: Workshop, progress: Progress) 
     def loss(shared: nn.Module, batch: list[int]) -> Tensor:
         return -log_likelihoods(shared, [data.examples[row] for row in batch], packed).mean()
 
-    losses = fit(model, data.questions, loss, recipe.schedule, shop.kept / "checkpoint.safetensors", progress=progress)
+    checkpoint = shop.kept / "checkpoint.safetensors"
+    losses = fit(model, data.questions, loss, recipe.schedule_in_parts, checkpoint, progress=progress)
     if is_first_process():
         # Not by save_pretrained, which would ask the Hub about the embeddings, and list its layers in a random order.
         save_file(get_peft_model_state_dict(model, save_embedding_layers=False), shop.draft / ADAPTER)
