@@ -42,7 +42,7 @@ def test_the_wrong_line_is_boxed_and_an_edit_is_marked_at_once(reader, llm_serve
     reader.imports(("Student 01.jpg", photo()), **BRACKET, **reader.terms)
     reader.corrects(0, page="/transcript", transcript="3x + 4 = 27\r\nx = 23/3")
     page = reader.client.get("/assignments/1/review/1").text
-    assert '<rect class="wrong" x="10.00%" y="30.00%"' in page and 'src="/pages/1"' in page
+    assert '<rect class="wrong" x="9.20%" y="29.20%"' in page and 'src="/pages/1"' in page
     assert Image.open(io.BytesIO(reader.client.get("/pages/1").content)).format == "JPEG"
     sent, seen = len(llm_server.requests), reader.seen()
     reader.corrects(0, page="/transcript", transcript="3x + 12 = 27\nx = 5")
@@ -76,6 +76,28 @@ def test_a_copiers_stack_is_dealt_to_the_class_list_and_one_students_pages_can_b
     reader.client.post("/students/1/delete")
     assert [reader.client.get(f"/pages/{id}").status_code for id in (1, 2)] == [404, 200]
     assert len(list(tmp_path.glob("cache/pages/*"))) == cached - 1
+
+
+def test_gradescopes_marks_meet_its_scripts(reader, export):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("9002.jpg", photo())
+        archive.writestr(
+            "submission_metadata.yml", "9002.jpg:\n  :submitters:\n  - {':name': Student 02, ':sid': '008'}"
+        )
+    reader.imports(("submissions.zip", packed.getvalue()), export("2_Chain_rule.csv"), **reader.terms)
+    (row,) = (row for row in reader.rows() if row.response.student == "Student 02")
+    assert row.response.working and row.marking.grade.score == 2.5 and len(reader.rows()) == 3
+
+
+def test_a_name_that_was_read_into_a_transcript_stays_here_when_its_strip_is_blanked(reader, llm_server):
+    llm_server.script = [{"lines": [{"text": "Zygmunt", "box": [100, 20, 600, 60]}, *LINES]}]
+    reader.imports(("a.jpg", photo()), **{"text-0": "Sam has some pens. How many are left?"}, **reader.terms)
+    llm_server.requests.clear()
+    assert "Zygmunt" in reader.rows()[0].response.working and "Blank out" in reader.reads("/assignments/1/ask")
+    for names, status, is_sent in (("", 422, False), ("blank", 200, False), ("send", 200, True)):
+        asked = reader.client.post("/assignments/1/ask", data=reader.terms | {"names": names, "top": "12"})
+        reader.wait()
+        assert (asked.status_code, bool(llm_server.requests)) == (status, is_sent)
 
 
 def test_a_reader_that_fails_keeps_the_scans_for_another_try(reader, llm_server):

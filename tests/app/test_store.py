@@ -112,6 +112,7 @@ def test_a_store_of_version_1_opens_whole(desk, teacher_with):
         assert teacher.rows(2)[0].response.transcript.lines[0].box.top == 0.3
         assert "Undone" in teacher.reads("/assignments/1/history") and "not finished" in teacher.reads("/")
         assert "Remembered" in teacher.reads("/assignments/3/history") and "007" in teacher.reads("/students/1")
+        assert "Work out 2 + 2" in teacher.reads("/imports/4")
         assert teacher.client.get("/pages/1").content.startswith(b"\xff\xd8")
 
 
@@ -147,6 +148,16 @@ def test_a_store_has_one_server_at_a_time(tmp_path):
         pass
     with claimed(tmp_path / "a.db"):
         pass
+
+
+def test_a_full_disk_is_named_and_nothing_is_half_saved(teacher, monkeypatch):
+    def full(*_):
+        raise sqlite3.OperationalError("database or disk is full")
+
+    teacher.imports()
+    monkeypatch.setattr("whywrong.app.correcting.settle", full)
+    assert "disk is full), so nothing was saved" in teacher.corrects(0, label="A slip").text
+    assert not teacher.sql("SELECT 1 FROM edits")
 
 
 def test_a_backup_is_a_whole_store(teacher, tmp_path):

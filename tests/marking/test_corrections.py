@@ -51,10 +51,12 @@ def test_a_decision_follows_its_item_through_an_edit_or_goes_to_review(solution,
     assert marking.needs_review is in_review
 
 
-def test_a_verdict_that_the_rubric_contradicts_is_not_final():
-    marking = marked(Correction(Verdict.CORRECT), SCHEME)
-    assert marking.needs_review and "lowest score" in marking.notes[0]
-    assert not marked(Correction(Verdict.CORRECT, score=3), SCHEME).needs_review
+def test_a_grade_follows_the_verdict_or_else_goes_to_review():
+    assert marked(Correction(Verdict.CORRECT), SCHEME).grade.score == 3
+    in_words = replace(BRACKET, solution="3x + 12 = 27 [1]\nx = 5")
+    marking = marked(Correction(Verdict.INCORRECT), in_words, "3x + 12 = 27\nx = 5")
+    assert marking.needs_review and "full marks" in marking.notes[0]
+    assert not marked(Correction(Verdict.INCORRECT, score=0), in_words, "3x + 12 = 27\nx = 5").needs_review
     assert marked(Correction(Verdict.UNSURE), SCHEME).needs_review
     assert not marked(Correction(Verdict.BLANK), SCHEME, "").needs_review
 

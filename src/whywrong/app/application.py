@@ -1,5 +1,7 @@
 """The routes, the guard and the worker, put together."""
 
+import mimetypes
+import sqlite3
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
@@ -45,13 +47,18 @@ def create_app(desk: Desk, token: str | None = None) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
-        exception_handlers=dict.fromkeys((InputError, HTTPException, RequestValidationError), _refuse),
+        exception_handlers=dict.fromkeys(
+            (InputError, HTTPException, RequestValidationError, sqlite3.OperationalError), _refuse
+        ),
     )
     app.state.desk = desk
     for routes in (home, imports, scans, assignments, review, exports, students, learn):
         app.include_router(routes.router, include_in_schema=False)
     app.include_router(api.router)
     app.include_router(tutor.router)
+    # Windows takes these from its registry, where another program may have made them plain text.
+    for suffix, kind in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
+        mimetypes.add_type(kind, suffix)
     app.mount("/static", StaticFiles(packages=[("whywrong.app", "static")]))
     app.add_middleware(Guard, token=token)
     return app
@@ -65,6 +72,11 @@ async def _refuse(request: Request, error: Exception) -> Response:
         status, message = 404 if first["loc"][0] == "path" else 422, f"{place[:80]}: {first['msg']}."
     elif isinstance(error, HTTPException):
         status, message = error.status_code, error.detail
+    elif isinstance(error, sqlite3.OperationalError):
+        status, message = (
+            503,
+            f"The store cannot be used ({error}), so nothing was saved. Check the disk, and try again.",
+        )
     else:
         status, message = _STATUSES.get(type(error), 422), str(error)
     if request.url.path.startswith("/api/"):

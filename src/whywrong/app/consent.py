@@ -9,10 +9,11 @@ from whywrong.app.desk import Desk
 from whywrong.app.forms import Form
 from whywrong.app.store.database import Conflict
 from whywrong.models.llm import Cause, Image, LanguageModel, Prompt
-from whywrong.records import InputError
+from whywrong.records import InputError, Response
 from whywrong.reports.wording import count
 from whywrong.scans import ScanSettings, parse_name_area
 from whywrong.scans.settings import runs_here
+from whywrong.transcripts import Box
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,12 +55,20 @@ def agreed_to(desk: Desk, form: Form) -> str:
     return consent
 
 
-def scan_terms(form: Form) -> ScanSettings:
-    """What of each page a form lets the model see."""
+def scan_terms(form: Form, llm: LanguageModel | None) -> ScanSettings:
+    """What of each page a form lets a model see. For a remote one, it must say."""
     choice = form.text("names")
-    return ScanSettings(
-        None, parse_name_area(f"top:{form.text('top')}") if choice == "blank" else None, choice == "send"
-    )
+    if llm and is_remote(llm) and choice not in ("blank", "send"):
+        raise InputError("Names are written on pages. Say how much to blank out, or agree to send them as they are.")
+    name_area = parse_name_area(f"top:{form.text('top')}") if choice == "blank" else None
+    return ScanSettings(None, name_area, choice == "send")
+
+
+def may_hold_a_name(response: Response, name_area: Box | None) -> bool:
+    """Whether a line of its transcript was read from the strip that is to be blanked, or from we don't know where."""
+    if name_area is None or response.transcript is None:
+        return False
+    return any(line.box.top < name_area.bottom if line.box else line.is_as_read for line in response.transcript.written)
 
 
 @contextmanager

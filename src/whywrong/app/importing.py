@@ -30,23 +30,33 @@ _EXPORT_WORDS = re.compile(r"(?: quiz)? student analysis.*| \(responses\).*|\.cs
 def proposals(db: Db, reading: Reading) -> list[Proposal]:
     """The first questions, each with the key, solution and rubric that it had last time, or else the platform's key."""
     found = []
-    for place, given in enumerate(reading.questions[:MOST_SHOWN]):
-        question, origin = given.question, ""
-        asked = _as_given(reading, place)
+    for number, (given, asked) in enumerate(zip(reading.questions[:MOST_SHOWN], _as_given(reading), strict=False), 1):
+        question, origin = asked.question, ""
         old = None if question.key or question.solution or asked.rubric_file else set_before(db, question.text)
         if old and (old.question.key or old.question.solution or old.rubric_file):
             question = replace(question, key=old.question.key, solution=old.question.solution)
             asked, origin = replace(asked, question=question, rubric_file=old.rubric_file), "as you set it last time"
-        elif given.proposed_key and not proposal(asked, place + 1).answer:
+        elif given.proposed_key and not proposal(asked, number).answer:
             asked = replace(asked, question=replace(question, key=given.proposed_key))
             origin = "the answer that got full marks"
-        found.append(proposal(asked, place + 1, origin))
+        found.append(proposal(asked, number, origin))
     return found
 
 
-def _as_given(reading: Reading, place: int) -> SetQuestion:
-    given = reading.questions[place]
-    return SetQuestion(place, given.question, rubric_of(given.question, reading.evaluations), given.concern)
+def _as_given(reading: Reading) -> list[SetQuestion]:
+    # Canvas names a question by a long number of its own, which no teacher or student has seen.
+    is_canvas = all(receipt.layout.startswith("Canvas") for receipt in reading.receipts)
+    ids = dict.fromkeys(given.question.id for given in reading.questions)
+    names = {id: str(number) if is_canvas else id for number, id in enumerate(ids, 1)}
+    return [
+        SetQuestion(
+            place,
+            replace(one.question, id=names[one.question.id]),
+            rubric_of(one.question, reading.evaluations),
+            one.concern,
+        )
+        for place, one in enumerate(reading.questions)
+    ]
 
 
 def people_in(reading: Reading) -> dict[_Label, Member]:
@@ -106,9 +116,9 @@ def finish_import(db: Db, draft: Draft, reading: Reading, form: Form, catalogue:
     hand_over(db, draft.id, id, draft.options)
     discard(db, draft.id, id)
     questions = {}
-    for place, given in enumerate(reading.questions):
-        if f"omit-{place}" not in form.fields:
-            asked = edited(_as_given(reading, place), place + 1, form, catalogue)
+    for given, offered in zip(reading.questions, _as_given(reading), strict=True):
+        if f"omit-{offered.id}" not in form.fields:
+            asked = edited(offered, offered.id + 1, form, catalogue)
             questions[given.question] = replace(asked, id=add_question(db, id, asked))
     if not questions:
         raise InputError("Every question is left out. Keep at least one.")
@@ -135,7 +145,7 @@ def add_work(
 
     for response in reading.responses:
         if asked := questions.get(response.question):
-            is_edited = asked.question != response.question
+            is_edited = replace(asked.question, id=response.question.id) != response.question
             work = with_question(response, asked.question) if is_edited else response
             add_response(db, assignment_id, asked.id, whose(response), work)
     for response in reading.set_aside:

@@ -51,10 +51,10 @@ def item_states(marking: Marking) -> str:
 def grouping(id: int, response: Response, ours: Marking, correction: Correction | None) -> str:
     """The same for responses to one question that a teacher would judge together. It starts with their rank."""
     rank = _rank(ours)
-    if response.transcript and rank is Rank.IN_DOUBT:
+    if _is_unread(response, ours):
         what = str(id)  # Only its own page can settle a reading.
-    elif ours.verdict is Verdict.BLANK or rank is Rank.RIGHT:
-        what = ""
+    elif ours.verdict is Verdict.BLANK or rank is Rank.RIGHT or (rank is Rank.EXPLAINED and ours.misconception):
+        what = ""  # One idea, however each student wrote it down.
     elif ours.answer and not response.doubt and (ours.grade is None or ours.grade.settled) and not ours.notes:
         # Behind a right answer, the wrong line is the only thing to judge.
         line = line_of(ours, ours.first_wrong_step) if ours.verdict is Verdict.CORRECT else ""
@@ -68,12 +68,20 @@ def grouping(id: int, response: Response, ours: Marking, correction: Correction 
 
 def mistake(response: Response, ours: Marking) -> str | None:
     """The same for the same wrong line and answer, or else the same work, on the same question in any class."""
-    is_unread = response.transcript is not None and ours.needs_review
-    if not response.question.text or response.doubt or is_unread or ours.verdict is Verdict.BLANK:
+    if not response.question.text or response.doubt or _is_unread(response, ours) or ours.verdict is Verdict.BLANK:
         return None
     line = line_of(ours, ours.first_wrong_step)
     what = f"{line}\0{plain(ours.answer)}" if line and ours.answer else work_of(response)
     return content_key(plain(response.question.text), plain(ours.key or ""), what)[:32]
+
+
+def _is_unread(response: Response, ours: Marking) -> bool:
+    """Whether it is in doubt, and its page may hold more than its transcript does."""
+    transcript = response.transcript
+    if transcript is None or not ours.needs_review:
+        return False
+    is_partial = transcript.doubt or not transcript.written or len(transcript.lines) > len(transcript.written)
+    return bool(is_partial) or any(line.is_doubtful for line in transcript.lines) or ours.verdict is Verdict.UNSURE
 
 
 def _rank(ours: Marking) -> Rank:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from whywrong.app.class_view import overview_of
-from whywrong.app.consent import agreed_model, usage_in_words
+from whywrong.app.consent import agreed_model, may_hold_a_name, usage_in_words
 from whywrong.app.desk import Desk
 from whywrong.app.store.database import Db, one
 from whywrong.app.store.edits import remember
@@ -38,6 +38,7 @@ def mark_assignment(desk: Desk, job: Job, progress: Progress) -> str:
     assert job.assignment_id is not None
     with desk.database.reading() as db:
         rows = for_a_model(db, job.assignment_id) if job.consent else responses_of(db, job.assignment_id)
+        rows = [row for row in rows if not may_hold_a_name(row.response, job.scans.name_area)]
         catalogue = desk.catalogue(db)
     with agreed_model(desk, job.consent) as llm:
         markings = dict(zip((row.id for row in rows), markings_for(desk, rows, llm, progress, job.scans), strict=True))

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from functools import cache
+from math import ceil
 from urllib.parse import quote
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader
@@ -14,7 +15,7 @@ from whywrong.reports.templating import environment
 @cache
 def _templates() -> Environment:
     templates = environment(ChoiceLoader([PackageLoader("whywrong.app"), PackageLoader("whywrong.reports")]))
-    templates.filters.update(day=_day, moment=_moment)
+    templates.filters.update(day=_day, moment=_moment, dollars=_dollars)
     return templates
 
 
@@ -44,6 +45,11 @@ def download(name: str, data: bytes) -> Response:
 
 def is_htmx(request: Request) -> bool:
     return "hx-request" in request.headers
+
+
+def _dollars(cost: float) -> str:
+    """Rounded up, so that a small cost never reads as nothing."""
+    return f"${ceil(round(cost * 100, 6)) / 100:,.2f}"
 
 
 def _day(stamp: str) -> str:

@@ -1,5 +1,6 @@
 """``whywrong serve``: the teacher's app and the HTTP API."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 _TOKEN = "WHYWRONG_TOKEN"
 _SHORTEST_TOKEN = 16
+_ALLOCATIONS = 50_000
 
 
 @with_llm_options
@@ -59,6 +61,8 @@ def serve(
         print(f"whywrong is at {link}\nIt keeps its data in {path}. Press Ctrl+C to stop.", file=sys.stderr, flush=True)
         if browser and sys.stderr.isatty():
             Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+        # At its usual pace, the collector walks every cached tree during one page in ten, and doubles its time.
+        gc.set_threshold(_ALLOCATIONS)
         # No access log: the first address holds the token.
         config = uvicorn.Config(app, log_level="warning", access_log=False, server_header=False, ws="none")
         uvicorn.Server(config).run([listener])

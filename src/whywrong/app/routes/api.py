@@ -1,9 +1,11 @@
 """The HTTP API for platforms. It marks as `whywrong mark` does, and stores nothing."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Annotated, Self
 
 from fastapi import APIRouter, Query, Response
+from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
 from whywrong.app.consent import offered_model
@@ -15,6 +17,8 @@ from whywrong.records import Response as Work
 from whywrong.reports import json_line
 
 MOST_IN_A_BATCH = 5_000
+_QUICK = 500
+"""Characters. So little is marked on the event loop, since the passage to a thread would add a sixth to its time."""
 
 
 class _Refusal(BaseModel):
@@ -79,9 +83,12 @@ router = APIRouter(prefix="/api", responses={422: {"model": _Refusal, "descripti
 
 
 @router.post("/mark", response_model=Marking, operation_id="mark")
-def mark(desk: AtDesk, row: Single, top: _Top = 3, llm: _Llm = False) -> Response:
+async def mark(desk: AtDesk, row: Single, top: _Top = 3, llm: _Llm = False) -> Response:
     """Mark one response."""
-    return Response(_marked(desk, [row], row.rubric, top, llm)[0], media_type="application/json")
+    marked = partial(_marked, desk, [row], row.rubric, top, llm)
+    is_quick = not llm and sum(len(text) for _, text in row) <= _QUICK
+    (line,) = marked() if is_quick else await run_in_threadpool(marked)
+    return Response(line, media_type="application/json")
 
 
 @router.post("/mark/batch", response_model=Markings, operation_id="mark_batch")

@@ -104,6 +104,7 @@ def offer_model(request: Request, desk: AtDesk, id: Id) -> Response:
 @router.post("/ask")
 def ask_model(request: Request, desk: AtDesk, id: Id, form: Posted) -> Response:
     with desk.database.writing() as db:
-        add_job(db, Work.MARK, assignment(db, id).id, agreed_to(desk, form), scan_terms(form))
+        has_scans = any(row.response.transcript for row in for_a_model(db, assignment(db, id).id))
+        add_job(db, Work.MARK, id, agreed_to(desk, form), scan_terms(form, desk.llm if has_scans else None))
     desk.worker.wake()
     return go(request, f"/assignments/{id}")

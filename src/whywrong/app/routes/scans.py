@@ -21,8 +21,9 @@ from whywrong.app.store.questions import SetQuestion, add_question, questions_of
 from whywrong.app.store.responses import change_work, responses_of
 from whywrong.app.store.students import Member
 from whywrong.records import InputError, Question
-from whywrong.scans import ScanSettings, needs_consent, page_image
+from whywrong.scans import ScanSettings, page_image
 from whywrong.scans.settings import LOCAL, is_reader
+from whywrong.tables.key import plain_id
 
 _MOST_TYPED = 30
 """Empty questions that the page offers."""
@@ -76,22 +77,21 @@ def first_page(desk: AtDesk, id: Id) -> Response:
 @router.post("/imports/{id}/scans")
 def finish(request: Request, desk: AtDesk, id: Id, form: Posted) -> Response:
     sent = _draft(desk, id)
-    consent, settings = None, ScanSettings(LOCAL)
-    if form.text("consent"):
-        consent, settings = agreed_to(desk, form), scan_terms(form)
-        if needs_consent(settings, desk.llm):
-            raise InputError(
-                "Names are written on pages. Say how much to blank out, or agree to send them as they are."
-            )
+    consent = agreed_to(desk, form) if form.text("consent") else None
+    settings = scan_terms(form, desk.llm) if consent else replace(scan_terms(form, None), reader=LOCAL)
     with intake_of(desk, sent) as intake:
         names = [script.student for script in intake.scripts]
     with desk.database.writing() as db:
         assignment_id = add_assignment(db, sent, form)
         hand_over(db, id, assignment_id, replace(sent.options, scripts=names))
+        numbers = set()
         for number, offered in enumerate(_paper(db, sent), 1):
             asked = edited(offered, number, form, desk.catalogue(db))
             question = replace(asked.question, id=form.text(f"name-{asked.id}") or asked.question.id)
             if question.text or question.key or question.solution or asked.rubric_file:
+                if (name := plain_id(question.id or str(number))) in numbers:
+                    raise InputError(f"Two questions have the number {name[:40]}. Give each its own.")
+                numbers.add(name)
                 add_question(db, assignment_id, replace(asked, question=question))
         add_job(db, Work.READ, assignment_id, consent, settings)
     desk.worker.wake()

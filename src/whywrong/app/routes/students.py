@@ -22,7 +22,8 @@ def class_page(request: Request, desk: AtDesk, id: Id) -> Response:
     with desk.database.reading() as db:
         name, assignments, students = _class_name(db, id), assignments_of(db, id), members(db, id)
         rows = db.execute(
-            "SELECT student_id, count(DISTINCT assignment_id), count(verdict), total(verdict = 'correct')"
+            "SELECT student_id, count(DISTINCT assignment_id), total(verdict NOT IN ('unsure', 'unreadable')),"
+            " total(verdict = 'correct')"
             " FROM responses WHERE student_id IN (SELECT id FROM students WHERE class_id = ?) GROUP BY student_id",
             (id,),
         )

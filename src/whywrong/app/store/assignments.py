@@ -11,7 +11,8 @@ from whywrong.records import InputError
 _LONGEST_NAME = 120
 _SELECT = """
     SELECT a.id, a.class_id, c.name, a.title, a.day, a.revision, count(r.id), count(r.verdict),
-        count(DISTINCT r.student_id), total(r.verdict = 'correct'), total(r.needs_review)
+        count(DISTINCT r.student_id), total(r.verdict = 'correct'),
+        total(r.verdict NOT IN ('unsure', 'unreadable')), total(r.needs_review)
     FROM assignments a JOIN classes c ON c.id = a.class_id LEFT JOIN responses r ON r.assignment_id = a.id
 """
 
@@ -33,6 +34,8 @@ class Assignment:
     """How many of those have a marking."""
     students: int
     right: int
+    decided: int
+    """How many are right, wrong or blank."""
     to_review: int
 
     @property
@@ -58,7 +61,7 @@ def assignments_of(db: Db, class_id: int, most: int = -1) -> list[Assignment]:
 
 
 def _assignment(row: sqlite3.Row) -> Assignment:
-    return Assignment(*row[:-2], *map(int, row[-2:]))
+    return Assignment(*row[:-3], *map(int, row[-3:]))
 
 
 def class_names(db: Db) -> dict[int, str]:
