@@ -46,6 +46,7 @@ def measure(run: Run) -> Iterator[Figure]:
         yield from share(f"Scripted students (synthetic): the tutor {fault}", results)
     yield Figure("An offline turn: median", 1000 * median(seconds), "ms", len(seconds))
     yield Figure("An offline turn: 99th percentile", 1000 * quantiles(seconds, n=100)[-1], "ms", len(seconds))
+    yield from share("An offline turn: within 20 ms", (one <= 0.02 for one in seconds))
 
 
 def lesson(tutor: Tutor, entry: Misconception) -> Lesson | None:

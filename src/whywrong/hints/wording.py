@@ -34,7 +34,7 @@ def led_by(lead: str, text: str) -> str:
 
 def closed_by(text: str, question: str) -> str:
     """A text, and then a question if there is room for one."""
-    return text if "?" in text or len(sentences(text)) > 1 else f"{text} {question}"
+    return text if "?" in text or len(sentences(text)) > 1 else f"{text.rstrip('.!')}. {question}"
 
 
 @cache

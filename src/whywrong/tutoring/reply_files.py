@@ -6,6 +6,7 @@ from pathlib import Path
 from whywrong.records import InputError
 from whywrong.tables import read_rows
 from whywrong.tables.json_lines import read_json_lines
+from whywrong.tables.table import fold, trim
 from whywrong.tutoring.rater import Reply, Role, Said
 
 _COLUMNS = {
@@ -43,7 +44,7 @@ def _turns(cell: str, place: str) -> list[tuple[str, str]]:
         rows = read_json_lines(place, cell).rows
     except InputError:
         raise InputError(f"{place}: the dialogue is not valid JSON. {_REMEDY}") from None
-    names = [name.strip().lower() for name in rows[0].cells] if rows else []
+    names = [fold(name) for name in rows[0].cells] if rows else []
     turns = [dict(zip(names, row.cells, strict=False)) for row in rows[1:]]
     if turns and not {"text", "content"} & {*names}:
         raise InputError(f'{place}: the turns of the dialogue have no "text". {_REMEDY}')
@@ -51,6 +52,6 @@ def _turns(cell: str, place: str) -> list[tuple[str, str]]:
 
 
 def _said(role: str, text: str, place: str) -> Said:
-    if role.strip().lower() not in _ROLES:
+    if fold(role) not in _ROLES:
         raise InputError(f'{place}: a turn has the role "{role[:30]}". Use "tutor" or "student".')
-    return Said(_ROLES[role.strip().lower()], text.strip())
+    return Said(_ROLES[fold(role)], trim(text).replace("\xa0", " "))

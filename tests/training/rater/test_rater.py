@@ -119,8 +119,8 @@ def test_the_judge_is_scored_and_a_tie_is_no_win(tutoring_data, llm_server, open
 
 def test_a_rater_of_the_first_format_still_gives_its_scores():
     good, poor = load_rater(Path(__file__).with_name("format_1")).rate([Reply(text, DIALOGUE) for text in (GOOD, POOR)])
-    assert (good.score, poor.score) == pytest.approx((1.333, -1.371), abs=0.05)
-    assert poor.criteria["guidance"]["no"] == pytest.approx(0.938, abs=0.02)
+    assert (good.score, poor.score) == pytest.approx((2.957, -0.548), abs=0.05)
+    assert poor.criteria["guidance"]["no"] == pytest.approx(0.962, abs=0.02)
 
 
 def test_a_folder_that_is_no_rater_is_refused(rater_folder, tmp_path):

@@ -14,6 +14,8 @@ from whywrong.evaluation.datasets import Data
 from whywrong.evaluation.tutor_replies import V2, V3, Judged, Preference, bridge, mathdial, mrbench
 from whywrong.tutoring.rater import CRITERIA, Reply
 
+DECOY_WEIGHT = 0.7
+"""Of each kind of decoy in a bundle, where the pairs that people judged weigh 1."""
 _UNLABELLED = -100
 """As torch's cross-entropy takes it."""
 _RAREST = 0.04

@@ -11,14 +11,14 @@ from torch.nn.functional import cross_entropy, logsigmoid
 from whywrong.training.backbone import Scorer, padded
 from whywrong.training.loop import fit
 from whywrong.training.progress import Progress
-from whywrong.training.rater.bundles import Bundle, label_numbers, with_decoys
+from whywrong.training.rater.bundles import DECOY_WEIGHT, Bundle, label_numbers, with_decoys
 from whywrong.training.schedule import Schedule
 from whywrong.tutoring.rater import CRITERIA
 from whywrong.tutoring.rater.inputs import as_pair
 
 _LABELS = 3
 OUTPUTS = 1 + len(CRITERIA) * _LABELS
-_DECOY_WEIGHT, _CRITERIA_WEIGHT = 0.7, 3.0
+_CRITERIA_WEIGHT = 3.0
 _COST_OF_DRESSING = 1.0, 2.5
 """The least and the most reward that an empty addition should lose."""
 
@@ -45,9 +45,9 @@ def _loss(scores: Tensor, batch: Sequence[Bundle]) -> Tensor:
     total = scores.new_zeros(())
     for bundle, own in zip(batch, torch.split(scores, [len(bundle.replies) for bundle in batch]), strict=True):
         judged, hollow, dressed = (_gaps(own[:, 0], pairs) for pairs in (bundle.pairs, bundle.hollow, bundle.dressed))
-        total = total - logsigmoid(judged).sum() / max(len(judged), 1) - _DECOY_WEIGHT * logsigmoid(hollow).mean()
+        total = total - logsigmoid(judged).sum() / max(len(judged), 1) - DECOY_WEIGHT * logsigmoid(hollow).mean()
         # Dressing should cost something, but not much: a good tutor's "Great try!" must not sink the hint after it.
-        total = total + _DECOY_WEIGHT * (dressed - dressed.detach().clamp(*_COST_OF_DRESSING)).abs().mean()
+        total = total + DECOY_WEIGHT * (dressed - dressed.detach().clamp(*_COST_OF_DRESSING)).abs().mean()
         if any(bundle.labels):
             wanted = torch.tensor([label_numbers(labels) for labels in bundle.labels], device=scores.device)
             total = total + _CRITERIA_WEIGHT * cross_entropy(own[:, 1:].reshape(-1, _LABELS), wanted.flatten())

@@ -48,7 +48,7 @@ def train_rater(data: Data, out: Path, recipe: Recipe, progress: Progress = sile
             bridge = "was" if recipe.bridge else "was not"
             text = card.format(base=recipe.base, pairs=pairs, split=data.split, bridge=bridge, weights=weights)
             (shop.draft / "card.md").write_text(text, "utf-8")
-            np.savez(shop.draft / WORDING, allow_pickle=False, **fit_linear(bundles))
+            np.savez(shop.draft / WORDING, allow_pickle=False, **fit_linear(bundles, recipe.seed))
             seen = sorted({fingerprint(bundle.group) for bundle in bundles})
             shop.deliver(KIND, {**asdict(recipe), "rarities": rarities(bundles), "seen": seen})
     return pairs

@@ -24,7 +24,9 @@ def as_pair(reply: Reply) -> tuple[str, str]:
     }
     origins = dict.fromkeys(_numbers(reply.solution), "solved") | dict.fromkeys(answer, "result")
     origins |= {number: origin for origin, numbers in known.items() for number in numbers}
-    text = _NUMBER.sub(lambda match: f" # {origins.get(_plain(match[0]), 'new')} ", reply.text)
+    # With no solution to hold it against, a number that is new may well be a right one.
+    stray = "new" if reply.solution else "mentioned"
+    text = _NUMBER.sub(lambda match: f" # {origins.get(_plain(match[0]), stray)} ", reply.text)
     words = " ".join(f"{turn.role}: {turn.text}" for turn in turns[-2:]).split()
     return text, " ".join(words[-_CONTEXT_WORDS:])
 

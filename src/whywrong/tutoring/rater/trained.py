@@ -20,7 +20,7 @@ _ENCODERS_SHARE = 0.45
 
 
 class TrainedRater:
-    """The encoder gives the score. It and a linear model of the wording give the criteria together."""
+    """An encoder and a linear model of the wording, averaged. Each gives a reward, and three scores a criterion."""
 
     def __init__(self, path: Path) -> None:
         folder = open_folder(path, KIND)
@@ -37,12 +37,10 @@ class TrainedRater:
     def rate(self, replies: Sequence[Reply]) -> list[Rating]:
         if not replies:
             return []
-        scores = self._encoder.scores([as_pair(reply) for reply in replies])
-        criteria = _ENCODERS_SHARE * scores[:, 1:]
-        if self._wording:
-            linear = Space(VIEWS, self._wording).vectors(replies) @ self._wording["weights"].astype(np.float32)
-            criteria += (1 - _ENCODERS_SHARE) * linear
-        return [Rating(float(score), self._weights(row)) for score, row in zip(scores[:, 0], criteria, strict=True)]
+        encoded = self._encoder.scores([as_pair(reply) for reply in replies])
+        linear = Space(VIEWS, self._wording).vectors(replies) @ self._wording["weights"].astype(np.float32)
+        rows = _ENCODERS_SHARE * encoded + (1 - _ENCODERS_SHARE) * linear
+        return [Rating(float(row[0]), self._weights(row[1:])) for row in rows]
 
     def _weights(self, row: NDArray[np.float32]) -> dict[str, dict[str, float]]:
         """The encoder learnt how common each label is, which is taken out so that the rare ones get their due."""

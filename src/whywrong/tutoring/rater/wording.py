@@ -1,4 +1,4 @@
-"""The criteria from a reply's words, for a linear model. With so few labels it is as good as the encoder."""
+"""A reply's words and shape, for a linear model. With so few labels it is as good as the encoder."""
 
 import re
 from collections.abc import Iterator, Sequence
