@@ -25,6 +25,8 @@ from whywrong.records import Kind, Marking, Response
 _RIDGE = 1.0
 _RULE_AT = 0.2
 _BY_MEANING = ("error", "story", "skill")
+_EXPECTED, _SHARPNESS = "expected", 4.0
+"""The meaning that text alone gave each precedent. Taking it away leaves what text alone gets wrong."""
 _OF_THE_QUESTION = ("story", "skill", "topic", "strand", "everything", "asked", "written")
 _OF_THE_ANSWER = ("error", "differences", "answer")
 _SPARSE = ("data", "indices", "indptr")
@@ -83,9 +85,12 @@ class Precedents:
     """What each of `Ranker.features` counts for."""
 
     @classmethod
-    def of(cls, errors: Sequence[Error], labels: Sequence[str], taxonomy: Taxonomy) -> Self:
+    def of(cls, errors: Sequence[Error], labels: Sequence[str], untrained: Scores, taxonomy: Taxonomy) -> Self:
         space = Space.of(VIEWS, errors)
-        return cls(labels, space, _vectors(errors, space, taxonomy), np.zeros(0, np.float32))
+        vectors = _vectors(errors, space, taxonomy)
+        if taxonomy.meanings:
+            vectors[_EXPECTED] = softmax(_SHARPNESS * untrained) @ taxonomy.meanings.vectors
+        return cls(labels, space, vectors, np.zeros(0, np.float32))
 
     def to_arrays(self) -> Arrays:
         arrays = {"labels/": np.array(self.labels), "weights/": self.weights, **named("space", self.space.arrays)}
@@ -98,7 +103,7 @@ class Precedents:
     def from_arrays(cls, arrays: Arrays) -> Self:
         kept = parts(arrays)
         labels, space = kept["labels"][""].tolist(), Space(VIEWS, kept["space"])
-        vectors = {name: kept[name][""].astype(np.float32) for name in _BY_MEANING if name in kept}
+        vectors = {name: kept[name][""].astype(np.float32) for name in (*_BY_MEANING, _EXPECTED) if name in kept}
         for name in VIEWS:
             shape = len(labels), len(space.arrays[f"{name}.terms"])
             vectors[name] = sparse.csr_array(tuple(kept[name][part] for part in _SPARSE), shape)
@@ -122,6 +127,8 @@ class Ranker:
         self._carried.append(np.array(by_words, np.float32).reshape(len(used), len(places)))
         meanings = taxonomy.meanings.vectors if taxonomy.meanings else np.zeros((len(places), 1), np.float32)
         self._carried.append(meanings[used] @ meanings.T)
+        self._expected = precedents.vectors.get(_EXPECTED, np.zeros((len(self.places), meanings.shape[1]), np.float32))
+        self._meanings = meanings
 
     def ranked(
         self, marked: Sequence[tuple[Response, Marking]], top: int
@@ -135,12 +142,13 @@ class Ranker:
             yield [(self.taxonomy.entries[at], float(chances[at])) for at in best]
 
     def features(self, untrained: Scores, shares: Scores, likeness: Scores, same_strand: Scores) -> Scores:
-        """Six tables like `untrained`, of errors by entries. The other arguments are of errors by precedents."""
+        """Seven tables like `untrained`, of errors by entries. The other arguments are of errors by precedents."""
         nearest = np.zeros((2, len(self.taxonomy.entries) + 1, len(untrained)), np.float32)
         for best, table in zip(nearest, (likeness, same_strand), strict=True):
             np.maximum.at(best, self.places, table.T)
         votes = shares @ self._has_label
-        return np.stack([untrained, *(votes @ table for table in self._carried), *nearest[:, :-1].swapaxes(1, 2)])
+        carried = (*(votes @ table for table in self._carried), -(shares @ self._expected) @ self._meanings.T)
+        return np.stack([untrained, *carried, *nearest[:, :-1].swapaxes(1, 2)])
 
     def _kernel(self, vectors: dict[str, Any]) -> tuple[Scores, Scores]:
         """Errors are alike when their questions are and their answers are, and most of all when both are."""

@@ -20,7 +20,7 @@ MOST_PRECEDENTS = 4_000
 _MOST_ALIKE = 4
 """Rows kept with one question and one label."""
 _AT_ONCE, _SHORTLIST, _TOP = 200, 300, 25
-_USUAL = (3.0, 0.0, 1.0, 3.0, 1.0, 1.0)
+_USUAL = (3.0, 0.0, 1.0, 3.0, 1.0, 1.0, 1.0)
 """Round values for the weights of `Ranker.features`, which a small set of labels stays near."""
 _STAGE = "Reading the errors"
 
@@ -37,7 +37,8 @@ def precedents_of(
         progress(_STAGE, start, len(rows))
         errors += errors_of([(row.response, row.marking) for row in rows[start : start + _AT_ONCE]], catalogue)
         untrained += taxonomy.scores([error.clues for error in errors[start:]])
-    ranker = Ranker(Precedents.of(errors, [str(row.label) for row in rows], taxonomy), taxonomy, catalogue)
+    by_text = np.array(untrained, np.float32)
+    ranker = Ranker(Precedents.of(errors, [str(row.label) for row in rows], by_text, taxonomy), taxonomy, catalogue)
     wordings = [wording_of(row.response.question) for row in rows]
     _, questions = np.unique([one.text or one.id or str(at) for at, one in enumerate(wordings)], return_inverse=True)
     shares, elsewhere = np.zeros_like(ranker.inverse), questions[:, None] != questions
@@ -46,9 +47,9 @@ def precedents_of(
         at = np.flatnonzero(questions == question)
         shares[at] = -np.linalg.solve(ranker.inverse[np.ix_(at, at)], ranker.inverse[at])
     tables = (table * elsewhere for table in (shares, ranker.likeness, ranker.same_strand))
-    features = ranker.features(np.array(untrained, np.float32), *tables)
+    features = ranker.features(by_text, *tables)
     # Entries far down the list have no bearing on the weights, and a large taxonomy is mostly such entries.
-    rough = features[0] + features[1:].sum(axis=0)
+    rough = np.tensordot(np.array(_USUAL, np.float32), features, 1)
     rough[np.arange(len(rows)), ranker.places] = np.inf
     shortlists = np.take_along_axis(features, np.argsort(-rough, axis=1)[None, :, :_SHORTLIST], axis=2)
     weights = fitted(shortlists, np.zeros(len(rows), np.intp), _USUAL)
