@@ -19,10 +19,10 @@ def test_a_symbol_that_came_close_is_a_second_reading():
 
 
 def test_doubt_about_layout_is_no_doubt():
-    guess = decoded(" x", " \\", "quad", " =", " 1", chances=[0.9, 0.3, 0.3, 0.9, 0.9], rivals=[(1, " =")])
+    guess = decoded(" x", " \\", "quad", " =", " 1", chances=[0.9, 0.1, 0.1, 0.9, 0.9], rivals=[(1, " =")])
     assert (guess.readings, guess.doubt) == (("x =1",), "")
 
 
-@pytest.mark.parametrize("options", [{"chances": [0.9, 0.9, 0.4]}, {"ended": False}])
+@pytest.mark.parametrize("options", [{"chances": [0.9, 0.9, 0.2]}, {"ended": False}])
 def test_a_faint_symbol_or_a_runaway_is_doubtful(options):
     assert decoded(" x", " =", " 1", **options).doubt

@@ -7,7 +7,7 @@ from random import Random
 from whywrong.benchmarks import Run
 from whywrong.evaluation.crohme import formulas
 from whywrong.evaluation.metrics import Figure, mean, share
-from whywrong.scans.settings import require
+from whywrong.scans.settings import require_extra
 from whywrong.transcripts import Box, Ink
 
 _LAYOUTS = 3
@@ -30,7 +30,7 @@ def is_found(box: Box, found: Iterable[Box | None]) -> bool:
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    require("scans")
+    require_extra()
     from PIL import Image, ImageChops
 
     from whywrong.evaluation.paper import fitting, photographed

@@ -16,7 +16,7 @@ from whywrong.evaluation.metrics import Figure
 from whywrong.evaluation.synthetic import invented_responses
 from whywrong.models.cache import FOLDER_VARIABLE
 from whywrong.records import InputError
-from whywrong.scans.settings import LOCAL, require
+from whywrong.scans.settings import LOCAL, require_extra
 
 _PAGES, _WRITTEN_EVERY = 400, 50
 """Most pages are blank ruled paper: memory depends on the fullest page, and time on the lines, which CROHME times."""
@@ -25,7 +25,7 @@ _A4 = 595, 842
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    require("scans")
+    require_extra()
     with tempfile.TemporaryDirectory() as folder:
         pdf, cache = Path(folder, "class.pdf"), Path(folder, "cache")
         _write(pdf)

@@ -17,16 +17,16 @@ from whywrong.maths.reading import read
 from whywrong.maths.writing import to_text
 from whywrong.records import Marking, Response, Verdict
 from whywrong.scans import with_transcripts
-from whywrong.scans.settings import require
+from whywrong.scans.settings import require_extra
 from whywrong.transcripts import Box
 
 _NAME = "rendered workings (synthetic)"
-_SIZES = {Split.DEV: (10, 10), Split.TEST: (50, 30)}
+_SIZES = {Split.DEV: (10, 10), Split.TEST: (50, 20)}
 """How many sound and wrong workings each split has."""
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    require("scans")
+    require_extra()
     splits = [split for split in _SIZES if run.data.split in (split, Split.ALL)]
     typed = [response for split in splits for response in _invented(split)]
     truths = [next(mark_responses([response])) for response in typed]

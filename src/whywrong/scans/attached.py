@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from whywrong.records import Response
 from whywrong.scans.intake import pages_in
 from whywrong.scans.numbering import responses_of
-from whywrong.scans.settings import ScanSettings, require
+from whywrong.scans.settings import ScanSettings, require_extra
 from whywrong.scans.transcribing import transcribe
 from whywrong.transcripts import Page, Script, Transcript
 
@@ -23,7 +23,7 @@ def is_unread(response: Response) -> bool:
 
 def scan_of(response: Response) -> Transcript:
     """The pages of a row's scan, unread."""
-    require("scans")
+    require_extra()
     return Transcript(tuple(pages_in(Page(str(Path(response.scan).absolute())))))
 
 

@@ -129,5 +129,12 @@ def _rules(marked: Mask, fewest: int) -> Mask:
     level: Mask = ndimage.maximum_filter1d(ndimage.minimum_filter1d(thick, run, 1), run, 1)
     labels, _ = ndimage.label(ndimage.maximum_filter1d(level, run // 2, 1), EIGHT_WAYS)
     shortest = max(marked.shape[1] / 2, _SMALLEST_PAGE * 0.9)
-    long = np.array([False, *(xs.stop - xs.start > shortest for _, xs in ndimage.find_objects(labels))])
-    return level & long[labels] if long.sum() >= fewest else np.zeros_like(marked)
+    spans = ndimage.find_objects(labels)
+    long = [ys for ys, xs in spans if xs.stop - xs.start > shortest]
+    if len(long) < fewest:
+        return np.zeros_like(marked)
+    # The outermost rules of a skewed page are cut short by the edge of the picture.
+    first, last = (min(ys.stop for ys in long), max(ys.start for ys in long)) if len(long) > 8 else (0, len(marked))
+    is_rule = [xs.stop - xs.start > shortest or ys.start < first or ys.stop > last for ys, xs in spans]
+    rules: Mask = level & np.array([False, *is_rule])[labels]
+    return rules

@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 from whywrong.records import InputError
 from whywrong.scans.bundles import GRADESCOPE, gradescope_metadata, submitters
 from whywrong.scans.class_list import mismatches
-from whywrong.scans.settings import require
+from whywrong.scans.settings import require_extra
 from whywrong.scans.sources import BadPage, holds_pages, members, opened, place
 from whywrong.tables import Student, display_names
 from whywrong.transcripts import Page, Script, Transcript
@@ -45,7 +45,7 @@ class _Pile:
 
 def gather_scripts(paths: Iterable[Path], pages_each: int | None = None, students: Sequence[str] = ()) -> Intake:
     """With `pages_each`, a stack from a copier is dealt out, to `students` in order if they are given."""
-    require("scans")
+    require_extra()
     notes: list[str] = []
     found: dict[tuple[str, Student], _Pile] = {}
     for path in paths:

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from PIL.Image import Image
 
+from whywrong.extras import needing
 from whywrong.scans.guesses import Guess
 from whywrong.scans.layout import Region, find_regions
-from whywrong.scans.settings import require
 from whywrong.transcripts import Ink, Line
 
 _NUMBER = re.compile(r"Q\d+\W?|\(?\w{1,3}[.)]")
@@ -30,8 +30,8 @@ class LocalReader:
         cuttings = [cutting for region in regions for cutting in region.cuttings]
         guesses = iter(list[Guess]())
         if cuttings:
-            require("handwriting")
-            from whywrong.scans.recognising import recogniser
+            with needing("handwriting", "Reading handwriting with no --llm"):
+                from whywrong.scans.recognising import recogniser
 
             guesses = iter(recogniser(self._name).read(cuttings))
         return [_line(region, [next(guesses) for _ in region.cuttings]) for region in regions]

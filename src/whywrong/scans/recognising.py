@@ -8,6 +8,7 @@ from typing import Any
 
 import torch
 
+from whywrong.models.llm.in_process import has_bfloat16
 from whywrong.records import InputError
 from whywrong.scans.decoding import Vote
 from whywrong.scans.guesses import Decoded, Guess, guess_from
@@ -97,7 +98,7 @@ def _load(name: str) -> tuple[Any, Any]:
     from transformers import AutoModelForImageTextToText, AutoProcessor
 
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    dtype = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+    dtype = torch.bfloat16 if has_bfloat16(device) else torch.float32
     for local_only in (True, False):
         safely: dict[str, Any] = {"trust_remote_code": False, "local_files_only": local_only}
         try:

@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from importlib.util import find_spec
+from importlib import import_module
 from ipaddress import ip_address
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
+from whywrong.extras import needing
 from whywrong.records import InputError
 from whywrong.transcripts import Box
 
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
 
 LOCAL = "local"
 DEFAULT_MODEL = "ibm-granite/granite-docling-258M"
-_EXTRAS = {"scans": ("numpy", "PIL", "pi_heif", "pypdfium2", "scipy"), "handwriting": ("torch", "transformers")}
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,9 +71,7 @@ def runs_here(llm: "LanguageModel") -> bool:
         return host == "localhost"
 
 
-def require(extra: str) -> None:
-    if not all(map(find_spec, _EXTRAS[extra])):
-        instead = " Or name a vision model with --llm." if extra == "handwriting" else ""
-        raise InputError(
-            f'reading {extra} needs an extra. In whywrong\'s folder, run: pip install ".[{extra}]"{instead}'
-        )
+def require_extra() -> None:
+    with needing("scans", "Reading photos and PDFs"):
+        for module in ("images", "cleaning"):
+            import_module(f"{__package__}.{module}")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Protocol
 from whywrong.models.cache import content_key, note_student, recall, remember
 from whywrong.records import InputError
 from whywrong.scans.saving import transcript_from_json, transcript_to_json
-from whywrong.scans.settings import DEFAULT_MODEL, LOCAL, ScanSettings, is_reader, require
+from whywrong.scans.settings import DEFAULT_MODEL, LOCAL, ScanSettings, is_reader, require_extra
 from whywrong.scans.sources import BadPage, digest, place
 from whywrong.transcripts import Line, Page, Script, Transcript
 
@@ -36,7 +36,7 @@ class Reader(Protocol):
 
 
 def reader_for(settings: ScanSettings, llm: "LanguageModel | None" = None) -> Reader:
-    require("scans")
+    require_extra()
     if llm and is_reader(settings, llm):
         from whywrong.scans.vision import VisionReader
 
@@ -101,7 +101,7 @@ def _start(page: Page, student: str, reader: Reader, settings: ScanSettings) -> 
 
 def page_image(page: Page, longest: int = 1_600) -> bytes:
     """An upright JPEG of a page, as the lines' boxes have it."""
-    require("scans")
+    require_extra()
     from whywrong.scans.images import as_jpeg, picture
 
     try:
