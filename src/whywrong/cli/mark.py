@@ -28,7 +28,7 @@ from whywrong.cli.scan_options import (
 from whywrong.grading import read_rubrics
 from whywrong.marking import mark_responses
 from whywrong.misconceptions import load_catalogue
-from whywrong.records import InputError, Response
+from whywrong.records import InputError, Question, Response
 from whywrong.reports import Overview, gather, json_line, key_warnings
 from whywrong.tables import merged, read_key, read_responses
 
@@ -88,7 +88,8 @@ def mark(
     paper = [path for path in paths if is_on_paper(path)]
     paths = [*(path for path in paths if path not in paper), *paper]
     readings = [read_responses(path, questions) for path in paths if path not in paper]
-    readings += read_paper(paper, questions.entries if questions else (), pages_each, students, scans, llm)
+    asked = questions.entries if questions else [Question(id) for id in (rubrics.by_question if rubrics else ()) if id]
+    readings += read_paper(paper, asked, pages_each, students, scans, llm)
     reading = merged(readings)
     responses = reading.responses
     back = plan_going_back(paths, readings, gradebook, assignment, out)
