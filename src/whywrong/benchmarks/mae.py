@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from whywrong.benchmarks import Run
 from whywrong.classifier import load_model
-from whywrong.evaluation.diagnoses import outcome
+from whywrong.evaluation.diagnoses import Outcome, outcome
 from whywrong.evaluation.mae import examples
 from whywrong.evaluation.metrics import Figure, share
 from whywrong.marking import mark_responses
@@ -21,7 +21,7 @@ def measure(run: Run) -> Iterator[Figure]:
     catalogue = Catalogue(built_in().values(), entries, DEFAULT_EMBEDDER)
     bare = {number: list(map(_without_topic, rows)) for number, rows in numbered.items()}
     for name, sets in (("with the topic", numbered), ("without the topic", bare)):
-        outcomes = []
+        outcomes = list[Outcome]()
         for number, test in sets.items():
             training = [row for other, rows in sets.items() if other != number for row in rows]
             train_classifier(training, run.folder / "mae", run.recipe, catalogue=catalogue)

@@ -136,7 +136,7 @@ class Ranker:
         errors = errors_of(marked, self._catalogue)
         likeness, same_strand = self._kernel(_vectors(errors, self.precedents.space, self.taxonomy))
         untrained = np.array(list(self.taxonomy.scores([error.clues for error in errors])), np.float32)
-        features = self.features(untrained, likeness @ self.inverse, likeness, same_strand)
+        features = self.features(untrained, (likeness @ self.inverse).astype(np.float32), likeness, same_strand)
         for chances in softmax(np.tensordot(self.precedents.weights, features, 1)):
             best = np.argsort(-chances, kind="stable")[:top]
             yield [(self.taxonomy.entries[at], float(chances[at])) for at in best]

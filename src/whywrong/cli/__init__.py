@@ -25,14 +25,11 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_
 for _command in (mark, serve, transcribe, tutor, rate, catalogue, rubric, bench, cache):
     app.command()(_command)
 _train = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Train a model from labelled work.")
-for _name, _trainer in {
-    "classifier": classifier,
-    "check": check,
-    "next": choose,
-    "llm": train_llm,
-    "rater": rater,
-}.items():
-    _train.command(_name)(_trainer)
+_train.command("classifier")(classifier)
+_train.command("check")(check)
+_train.command("next")(choose)
+_train.command("llm")(train_llm)
+_train.command("rater")(rater)
 app.add_typer(_train, name="train")
 
 

@@ -76,8 +76,8 @@ def _beside(marking: Marking, found: Sequence[Diagnosis]) -> Marking:
     """The rules answer, and the model only ranks."""
     if not found:
         return marking
-    capped = (replace(one, confidence=min(one.confidence, UNPROVED)) for one in found)
-    return replace(marking, candidates=best_first(marking.diagnosis, (*marking.candidates, *capped)))
+    lessened = (replace(one, confidence=round(UNPROVED * one.confidence, 3)) for one in found)
+    return replace(marking, candidates=best_first(marking.diagnosis, (*marking.candidates, *lessened)))
 
 
 def _instead(

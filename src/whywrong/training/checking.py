@@ -2,10 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from whywrong.misconceptions import Catalogue
-from whywrong.records import InputError, Kind, Labelled, Response
+from whywrong.records import InputError, Kind, Labelled, Question, Response
 from whywrong.reports.wording import clip, count, listed
 
 FEWEST_ROWS = 10
@@ -48,7 +48,12 @@ def with_catalogue_ids(labelled: Sequence[Labelled], catalogue: Catalogue) -> li
         for label in {row.label for row in labelled if row.kind is Kind.MISCONCEPTION}
         if label not in catalogue and len(found := spellings[label.casefold()]) == 1
     }
-    return [replace(row, label=ids[row.label]) if row.label in ids else row for row in labelled]
+    # Capitals can tell two questions' labels apart, but on one question they are only how a label was typed.
+    usual: dict[tuple[Question, str], str] = {}
+    for (question, label), _ in Counter((row.response.question, row.label) for row in labelled).most_common():
+        usual.setdefault((question, label.casefold()), label)
+    labels = (usual[row.response.question, row.label.casefold()] for row in labelled)
+    return [Labelled(row.response, ids.get(label, label)) for row, label in zip(labelled, labels, strict=True)]
 
 
 def require_enough(labelled: Sequence[Labelled]) -> None:

@@ -45,12 +45,12 @@ def test_what_cannot_be_trained_gets_a_message(rows, table, tmp_path, chosen, op
 
 def test_the_check_finds_conflicts_copies_and_rare_labels(rows, table):
     retyped = replace(rows[0].response, id="again", working=rows[0].response.working.upper() + ".")
-    path = table([*rows, Labelled(retyped, "Across")])
+    path = table([*rows, Labelled(retyped, "a-cross"), Labelled(rows[1].response, "Across")])
     lines = run("train", "check", path, "--test", table(rows[:2], "test.csv"), "--format", "jsonl").stdout.splitlines()
     found = {one["name"]: one for one in map(json.loads, lines)}
-    counts = {"conflicts": 1, "copies": 1, "rare labels": 1, "look-alike labels": 1, "in both files": 2}
+    counts = {"conflicts": 1, "copies": 2, "rare labels": 1, "look-alike labels": 1, "in both files": 2}
     assert {name: one["count"] for name, one in found.items()} == counts
-    assert "id row-0 is across but id again is Across" in found["conflicts"]["text"]
+    assert "id row-0 is across but id again is a-cross" in found["conflicts"]["text"]
 
 
 def test_the_next_to_label_are_the_new_and_the_doubtful(rows, ways, quick_folder, table, tmp_path):

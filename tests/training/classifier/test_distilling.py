@@ -98,11 +98,15 @@ def test_a_table_of_probabilities_is_a_teacher(course, tmp_path):
     lines = [
         f"{row.response.id};{label};{chance}"
         for row in course.rows
-        for label, chance in (("sound", "0,75"), ("unclear", "25%"), ("other", "1"))
+        for label, chance in (("sound", "0,75"), ("unclear", "25%"), ("other", "0.1"))
     ]
     (path := tmp_path / "teacher.csv").write_text("\n".join(["ID;Label;Probability", *lines]))
     assert read_chances(path, course) == pytest.approx(np.tile([0, 0.75, 0.25], (len(course.rows), 1)), abs=1e-3)
-    for rest, message in ((lines[3:], "such as id 'row-0'"), ([*lines, "row-1;sound;7"], "not a probability")):
+    for rest, message in (
+        (lines[3:], "such as id 'row-0'"),
+        ([*lines, "row-1;sound;7"], "not a probability"),
+        ([*lines, "row-1;sond;1"], "the label 'sond'"),
+    ):
         path.write_text("\n".join(["id;label;probability", *rest]))
         with pytest.raises(InputError, match=message):
             read_chances(path, course)

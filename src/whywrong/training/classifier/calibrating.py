@@ -13,7 +13,7 @@ from whywrong.records import Kind
 from whywrong.training.classifier.course import Course
 from whywrong.training.thresholds import threshold_for
 
-_PRECISIONS = np.float32([1, 1 / 2, 1 / 3])
+_PRECISIONS = np.array([1, 1 / 2, 1 / 3], np.float32)
 _SPARING_COSTS = 0.0005
 """The expected MAP@3 that may be given up, for sure rows to skip the encoders."""
 _PULL = 2.0
@@ -26,8 +26,8 @@ def calibrated(course: Course, rows: Numbers, linear: Scores, encoded: Sequence[
     calibration = Calibration(alone=_weights([linear], course.labels[course.labelled])[0])
     if encoded:
         together = replace(calibration, blend=_weights([linear[rows], *encoded], course.labels[rows]), sure=2.0)
-        chances = (chances_of(one, linear[rows], encoded) for one in (calibration, together))
-        calibration = replace(together, sure=_sure_enough(*chances))
+        both = (chances_of(one, linear[rows], encoded) for one in (calibration, together))
+        calibration = replace(together, sure=_sure_enough(*both))
     chances, kinds = chances_of(calibration, linear[rows], encoded), course.layout.kinds[course.questions[rows]]
     is_named = kinds == KINDS.index(Kind.MISCONCEPTION)
     at = np.arange(len(rows))
@@ -59,7 +59,8 @@ def fitted(tables: Scores, labels: Numbers, usual: Sequence[float], floor: Score
     of_labels = scaled[:, at, labels].sum(axis=1)
 
     def objective(point: Scores) -> tuple[float, Scores]:
-        chances = softmax(np.tensordot(point.astype(np.float32), scaled, 1) + (0 if floor is None else floor))
+        total: Scores = np.tensordot(point.astype(np.float32), scaled, 1)
+        chances = softmax(total if floor is None else total + floor)
         value = _PULL * float((point - start) @ (point - start)) - np.log(chances[at, labels] + 1e-30).sum(dtype=float)
         return value, np.tensordot(scaled, chances, 2) - of_labels + 2 * _PULL * (point - start)
 

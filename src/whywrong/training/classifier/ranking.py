@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 
-from whywrong.classifier.precedents import Precedents, Ranker, errors_of
+from whywrong.classifier.precedents import Error, Precedents, Ranker, errors_of
 from whywrong.classifier.questions import wording_of
 from whywrong.evaluation.diagnoses import Outcome
 from whywrong.misconceptions import Catalogue
@@ -32,7 +32,7 @@ def precedents_of(
     ids = {entry.id for entry in taxonomy.entries}
     if not (rows := list(_varied([row for row in rows if row.label in ids], seed))[:MOST_PRECEDENTS]):
         return None
-    errors, untrained = [], []
+    errors, untrained = list[Error](), list[list[float]]()
     for start in range(0, len(rows), _AT_ONCE):
         progress(_STAGE, start, len(rows))
         errors += errors_of([(row.response, row.marking) for row in rows[start : start + _AT_ONCE]], catalogue)

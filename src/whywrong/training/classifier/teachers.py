@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from whywrong.classifier.questions import Numbers, Scores, softmax
-from whywrong.records import InputError
+from whywrong.records import LIKELY, InputError
 from whywrong.tables import read_rows
 from whywrong.training.classifier.course import Course
 
@@ -36,12 +36,16 @@ def read_chances(path: Path, course: Course) -> Scores:
     if None in places or len(places) < len(course.rows):
         raise InputError(f"{path}: to match these probabilities, every training row needs an id of its own.")
     chances = np.zeros((len(course.rows), course.layout.width), np.float32)
+    columns = [{label.casefold(): at for at, label in enumerate(one.labels)} for one in course.layout.questions]
+    known = {label for its in columns for label in its}
     for line in read_rows(path, _COLUMNS, _COLUMNS):
-        chance = _probability(line.fields["probability"], line.place)
-        if (at := places.get(line.fields["id"])) is not None:
-            labels = course.layout.questions[course.questions[at]].labels
-            if line.fields["label"] in labels:
-                chances[at, labels.index(line.fields["label"])] = chance
+        chance, label = _probability(line.fields["probability"], line.place), line.fields["label"]
+        if (at := places.get(line.fields["id"])) is None:
+            continue
+        if (column := columns[course.questions[at]].get(label.casefold())) is not None:
+            chances[at, column] = chance
+        elif chance > LIKELY and label.casefold() not in known:
+            raise InputError(f"{line.place}: no training row has the label {label[:40]!r}. Spell it as they do.")
     if len(missing := np.flatnonzero(chances.sum(axis=1) == 0)):
         first = course.rows[missing[0]].response.id
         raise InputError(f"{path}: {len(missing):,} rows have no probability for their labels, such as id {first!r}.")
