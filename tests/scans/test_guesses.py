@@ -1,8 +1,11 @@
 import math
+import sys
+from types import SimpleNamespace
 
 import pytest
 
-from whywrong.scans.guesses import Decoded, guess_from
+from whywrong.scans.guesses import Decoded, Guess, guess_from
+from whywrong.scans.local import LocalReader
 
 VOCABULARY = [" x", " =", " 1", " 7", " \\", "quad", "alpha", " (", "left"]
 
@@ -26,3 +29,19 @@ def test_doubt_about_layout_is_no_doubt():
 @pytest.mark.parametrize("options", [{"chances": [0.9, 0.9, 0.2]}, {"ended": False}])
 def test_a_faint_symbol_or_a_runaway_is_doubtful(options):
     assert decoded(" x", " =", " 1", **options).doubt
+
+
+@pytest.mark.parametrize(
+    ("written", "parts", "text", "doubtful"),
+    [
+        ("2)  3x = 15", ["2", "3x=15"], "2) 3x=15", False),
+        ("2)  3x = 15", ["(2)", "3x=15"], "2) 3x=15", False),
+        ("x = 15", ["x=5"], "x=5", True),
+        ("-2      y", ["2", "y"], "2 y", True),
+    ],
+)
+def test_a_reading_is_held_against_the_marks_on_the_page(monkeypatch, page, written, parts, text, doubtful):
+    model = SimpleNamespace(read=lambda cuttings: [Guess((part,)) for part in parts])
+    monkeypatch.setitem(sys.modules, "whywrong.scans.recognising", SimpleNamespace(recogniser=lambda name: model))
+    (line,) = LocalReader("any").start(page((written, 20, 20), size=(400, 90)), None)()
+    assert (line.text, line.is_doubtful) == (text, doubtful)

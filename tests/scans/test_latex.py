@@ -1,6 +1,6 @@
 import pytest
 
-from whywrong.scans.latex import spaced_like, spelling, tidied
+from whywrong.scans.latex import count_symbols, spaced_like, spelling, tidied
 
 
 @pytest.mark.parametrize(
@@ -27,3 +27,7 @@ def test_spelling_ignores_layout_and_nothing_else():
 
 def test_words_get_their_spaces_back_and_maths_does_not():
     assert spaced_like("so the area is 1 2 cm2", "sotheareais12cm^{2}") == "so the area is 12 cm^{2}"
+
+
+def test_symbols_are_counted_as_they_are_written():
+    assert count_symbols(r"\sin x^{2}\times\dots") == 9

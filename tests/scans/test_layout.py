@@ -41,8 +41,8 @@ def test_columns_are_read_one_after_the_other(page):
 
 
 def test_a_number_is_cut_from_its_line_and_a_decimal_is_not(page):
-    regions = find_regions(page(("1.", 30, 50), ("3x = 15", 95, 50), ("1.3x = 15", 30, 150)))
-    assert [len(region.cuttings) for region in regions] == [2, 1]
+    regions = find_regions(page(("1.  3x = 15", 30, 50), ("1)  3x = 15", 30, 150), ("1.3x = 15", 30, 250)))
+    assert [len(region.cuttings) for region in regions] == [2, 2, 1]
 
 
 @pytest.mark.parametrize("stroke", [[(45, 152), (300, 140)], [(50 + 6 * n, 128 + 40 * (n % 2)) for n in range(42)]])

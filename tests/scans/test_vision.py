@@ -53,6 +53,13 @@ def test_a_reader_that_mends_a_mistake_is_caught_by_its_other_reading(llm_server
     assert (marking.verdict, marking.needs_review) == (Verdict.UNSURE, True)
 
 
+def test_a_page_is_blank_only_if_it_has_no_ink(llm_server, open_llm, photo, page, tmp_path):
+    llm_server.reply = lambda request: copy()
+    page(("x = 5", 20, 20), size=(200, 90)).save(tmp_path / "written.png")
+    responses = [Response(QUESTION, scan=str(path)) for path in (photo("blank.png"), tmp_path / "written.png")]
+    assert [marking.verdict for marking in mark_responses(responses, llm=open_llm())] == ["blank", "unsure"]
+
+
 def test_a_page_that_fails_is_named_and_is_asked_for_again(llm_server, open_llm, photo):
     scripts = gather_scripts([photo("a.jpg")]).scripts
     (failed,) = transcribe(scripts, llm=open_llm())

@@ -21,7 +21,7 @@ from whywrong.scans.settings import require_extra
 from whywrong.transcripts import Box
 
 _NAME = "rendered workings (synthetic)"
-_SIZES = {Split.DEV: (10, 10), Split.TEST: (50, 20)}
+_SIZES = {Split.DEV: (10, 10), Split.TEST: (40, 20)}
 """How many sound and wrong workings each split has."""
 
 

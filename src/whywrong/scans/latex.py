@@ -62,6 +62,11 @@ def _without_idle_braces(tokens: list[str]) -> list[str]:
     return kept + ["}"] * sum(stack)
 
 
+def count_symbols(text: str) -> int:
+    """The most marks that it could make side by side."""
+    return sum(3 if token == r"\dots" else token not in "{}^_" for token in _TOKEN.findall(_FUNCTION.sub(r" \1", text)))
+
+
 def has_words(text: str) -> bool:
     return bool(re.search(r"(?<![\\A-Za-z])(?=[A-Za-z]*[aeiou])[A-Za-z]{5}", text))
 

@@ -40,7 +40,7 @@ def find_regions(image: Image.Image) -> list[Region]:
     sheet = cleaned(image)
     labels, marks = find_marks(sheet.ink)
     if len(marks) > MOST_MARKS:
-        raise BadPage("It has too many specks to be read here. Scan it again, in grey and in good light.")
+        raise BadPage(f"It has over {MOST_MARKS:,} marks or specks. Scan it again in good light, or use --llm.")
     if all(mark.height < _SMALLEST_SYMBOL for mark in marks):
         if np.median(np.asarray(image.convert("L"))) < _DARK:
             raise BadPage("It is too dark to read. Scan it again.")

@@ -117,23 +117,24 @@ def pieces_of(row: Patch, marks: Sequence[Patch], size: float) -> list[Patch]:
     words.sort(key=lambda word: word.left)
     gaps = [b.left - a.right for a, b in pairwise(words)]
     cuts = {index for index, gap in enumerate(gaps, 1) if gap > 2.5 * size}
-    for index, gap in enumerate(gaps[:3], 1):
-        last = words[index - 1]
-        is_stop = (
-            index > 1
-            and max(last.width, last.height) < 0.35 * size
-            and last.top > words[0].middle > last.middle - 0.75 * size
-        )
-        stands_out = gap > size and all(gap > 1.5 * other for other in (*gaps[: index - 1], *gaps[index:]))
-        before_sign = words[index].height < 0.7 * size and words[index].width > words[index].height
-        if (
-            last.right - row.left < 3 * size
-            and last.height < 1.8 * size
-            and ((stands_out and not before_sign) or (is_stop and gap > 0.55 * size))
-        ):
-            cuts.add(index)
+    cuts |= {index for index in range(1, min(len(words), 4)) if _ends_number(words, gaps, index, size)}
     edges = [0, *sorted(cuts), len(words)]
     return [piece for start, end in pairwise(edges) for piece in _short_enough(words[start:end], size)]
+
+
+def _ends_number(words: Sequence[Patch], gaps: Sequence[float], count: int, size: float) -> bool:
+    """Whether the first few words may be `1.`, `1)` or `Q1`. Read with its line, `1) 3x` can come out as `13x`."""
+    last, gap, following = words[count - 1], gaps[count - 1], words[count]
+    if last.right - words[0].left > 3 * size or last.height > 1.8 * size:
+        return False
+    is_stop = max(last.width, last.height) < 0.35 * size and last.top > words[0].middle > last.middle - 0.75 * size
+    if count > 1 and is_stop:
+        return gap > 0.55 * size
+    if following.height < 0.7 * size and following.width > following.height:
+        return False
+    is_bracket = count > 1 and last.height > max(1.1 * words[count - 2].height, 2.2 * last.width)
+    stands_out = gap > size and all(gap > 1.5 * other for other in (*gaps[: count - 1], *gaps[count:]))
+    return stands_out or (is_bracket and gap > 0.6 * size)
 
 
 def _short_enough(words: Sequence[Patch], size: float) -> list[Patch]:

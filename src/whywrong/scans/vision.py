@@ -13,6 +13,7 @@ from whywrong.models.llm import Image, LanguageModel, Prompt, Undecided
 from whywrong.records import InputError
 from whywrong.scans.images import as_jpeg, blanked, picture
 from whywrong.scans.latex import spelling
+from whywrong.scans.layout import find_regions
 from whywrong.scans.settings import ScanSettings, may_see_pages
 from whywrong.scans.sources import BadPage
 from whywrong.transcripts import Box, Ink, Line, Page
@@ -56,14 +57,15 @@ class VisionReader:
 
         def finish() -> list[Line]:
             copies = []
-            for reply in (reply for future in asked for reply in future.result()):
+            for reply in [reply for future in asked for reply in future.result()]:
                 if isinstance(reply, Undecided):
                     raise BadPage(f"The vision model did not read it: {reply}. Run it again, or use --reader local.")
                 copies.append(list(map(_line, reply.lines)))
             lines = copies[0]
             for other in copies[1:]:
                 lines = list(_compared(lines, other))
-            return lines
+            # Ink that the model passed over must not make a blank of the page.
+            return lines or [Line("", 1, region.box, ("",), "it was not read") for region in find_regions(image)]
 
         return finish
 

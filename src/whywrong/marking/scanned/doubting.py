@@ -63,9 +63,7 @@ def doubt_about_wrong(response: Response, transcript: Transcript) -> str:
         if better := {text: after.verdict is Verdict.CORRECT for text, after in tried if _is_better(after, judged)}:
             best = max(better, key=better.__getitem__)
             return f"Line {index + 1} was read as {texts[index]}, and the step is right if it says {best}."
-    if judged.wrong and lines[first].is_as_read:
-        return _out_of_place(response, texts, first, judged)
-    return ""
+    return _out_of_place(response, texts, first, judged) if lines[first].is_as_read else ""
 
 
 def doubt_about_right(response: Response, transcript: Transcript) -> str:
