@@ -11,7 +11,7 @@ endif
 CORE := .venv/core-installed
 DEV := .venv/dev-installed
 AXE := tests/app/node_modules
-EXTRAS := dev,handwriting,llm,parquet,tinker,train
+EXTRAS := dev,handwriting,inspect,llm,parquet,tinker,train
 COMPILE := "$(BIN)/pip-compile" --quiet --strip-extras --allow-unsafe --no-header --no-annotate --no-emit-options
 
 .PHONY: example app test format lock

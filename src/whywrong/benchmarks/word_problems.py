@@ -26,7 +26,7 @@ def measure(run: Run) -> Iterator[Figure]:
                 continue
             located.append(part == item.wrong)
             near.append(part is not None and abs(part - item.wrong) <= 1)
-            baseline.append(_first_new_number(item) == item.wrong)
+            baseline.append(first_new_number(item) == item.wrong)
             explained.append(marking.diagnosis is not None)
         yield from share(f"{name}, flawed: first wrong step, given the solution", located)
         yield from share(f"{name}, flawed: the same, to within one step", near)
@@ -35,7 +35,7 @@ def measure(run: Run) -> Iterator[Figure]:
         yield from share(f"{name}, sound: a step flagged", flagged)
 
 
-def _first_new_number(item: LabelledWorking) -> int:
+def first_new_number(item: LabelledWorking) -> int:
     """The first part with a number that is in neither the problem nor the solution, or else the last calculation."""
     known = _numbers(f"{item.problem} {item.solution}")
     last = max((index for index, part in enumerate(item.parts) if "=" in part), default=0)
