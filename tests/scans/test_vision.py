@@ -100,12 +100,11 @@ def test_the_name_is_blanked_and_exif_is_never_sent(llm_server, open_llm, tmp_pa
 @pytest.mark.parametrize("settings", [ScanSettings(), ScanSettings("local", parse_name_area("top:5"))])
 def test_a_drawing_goes_to_the_teacher_where_no_model_may_see_it(llm_server, open_llm, pdf, tmp_path, settings):
     (tmp_path / "rubric.yaml").write_text(RUBRIC + GRAPH)
-    judgement = {"item": 1, "applies": False, "line": 1, "quote": "x = 5", "reason": "No graph.", "claims": []}
-    llm_server.reply, rubrics = lambda request: {"judgements": [judgement]}, read_rubrics(tmp_path / "rubric.yaml")
+    rubrics = read_rubrics(tmp_path / "rubric.yaml")
     response = Response(QUESTION, scan=str(pdf("a.pdf", ["x = 5"])))
     (marking,) = mark_responses([response], rubrics=rubrics, llm=open_llm(**REMOTE), scans=settings)
     assert [item.applies for item in marking.grade.items] == [True, None] and marking.needs_review
-    assert not any(map(pictures, llm_server.requests))
+    assert not llm_server.requests
 
 
 @pytest.mark.parametrize("area", ["", "top", "top:0", "0,0,1,0.1", "50,0,40,10", "0,0,100,120", "top:nan"])

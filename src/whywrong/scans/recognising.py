@@ -1,6 +1,5 @@
 """A Hugging Face image-to-text model that reads cuttings, and says where it was unsure."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -8,7 +7,7 @@ from typing import Any
 
 import torch
 
-from whywrong.models.llm.in_process import has_bfloat16
+from whywrong.models.llm.in_process import has_bfloat16, quieten
 from whywrong.records import InputError
 from whywrong.scans.decoding import Vote
 from whywrong.scans.guesses import Decoded, Guess, guess_from
@@ -94,7 +93,7 @@ def _extent(cutting: Cutting) -> float:
 
 def _load(name: str) -> tuple[Any, Any]:
     """No pickle is opened, and none of the model's own code is run. The Hub is asked only for what is not here yet."""
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    quieten()
     from transformers import AutoModelForImageTextToText, AutoProcessor
 
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")

@@ -4,11 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from whywrong.grading import Decision, Referral, without_marks
+from whywrong.grading import Decision, Item, Referral, without_marks
 from whywrong.marking.consulting.material import Material
 from whywrong.marking.consulting.verifying import Evidence, objection_to, sentence
 from whywrong.marking.consulting.voting import agreed, only
 from whywrong.marking.injection import orders_in
+from whywrong.marking.scanned.diagrams import needs_picture
 from whywrong.models.llm import Cause, LanguageModel, Undecided
 from whywrong.records import Source
 
@@ -30,15 +31,12 @@ def start_judging(model: LanguageModel, referral: Referral, bare: bool = False) 
     """A `bare` model, the baseline for benchmarks, is shown no exact facts and is taken at its word."""
     material = Material(referral.response, referral.marking)
     lines = material.lines
-    if not bare and (not lines or referral.response.doubt or orders_in(referral.response)):
+    items = dict(enumerate((item for item in referral.open if bare or not needs_picture(referral.response, item)), 1))
+    if not bare and (not (lines and items) or referral.response.doubt or orders_in(referral.response)):
         return dict
-    items = dict(enumerate(referral.open, 1))
     about: dict[str, object] = {
         "proved_items": None if bare else [{without_marks(item.text): item.applies} for item in referral.decided],
-        "items_to_judge": {
-            number: f"{f'In part {item.part}: ' if item.part else ''}{without_marks(item.text)}"
-            for number, item in items.items()
-        },
+        "items_to_judge": {number: worded(item) for number, item in items.items()},
     }
     asked = model.ask(material.prompt("items", about, with_facts=not bare), ItemJudgements)
 
@@ -51,6 +49,10 @@ def start_judging(model: LanguageModel, referral: Referral, bare: bool = False) 
         return Decision(outcome.applies, reason, material.step_at(outcome.line), Source.LLM)
 
     return lambda: {item.id: decision(number) for number, item in items.items()}
+
+
+def worded(item: Item) -> str:
+    return f"{f'In part {item.part}: ' if item.part else ''}{without_marks(item.text)}"
 
 
 def _vote(number: int, lines: Sequence[str] | None, reply: ItemJudgements) -> ItemJudgement | Undecided:

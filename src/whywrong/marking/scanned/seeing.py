@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from whywrong.grading import Decision, Item, without_marks
+from whywrong.grading import Decision, Item
+from whywrong.marking.consulting.items import worded
 from whywrong.marking.consulting.material import Material
 from whywrong.marking.consulting.verifying import sentence
 from whywrong.marking.consulting.voting import agreed, only
@@ -40,10 +41,7 @@ def start_seeing(
         return lambda: {item.id: unseen for item in items}
     about = {
         "question_number": response.question.id,
-        "items_to_judge": {
-            number: f"{f'In part {item.part}: ' if item.part else ''}{without_marks(item.text)}"
-            for number, item in enumerate(items, 1)
-        },
+        "items_to_judge": {number: worded(item) for number, item in enumerate(items, 1)},
     }
     material = Material(response, Marking(None, None, None, Verdict.UNSURE))
     asked = llm.ask(replace(material.prompt("pictures", about, with_facts=False), images=images), Sightings)

@@ -22,14 +22,20 @@ from whywrong.models.llm.tuned import ADAPTER_SETTINGS
 from whywrong.records import InputError
 
 
-def load_model(name: str, device: torch.device, revision: str | None = None) -> tuple[Any, Chat]:
-    """From a folder or the Hub. No pickle is opened, and none of the model's own code is run."""
+def quieten() -> None:
+    """Call it before loading a model. It turns telemetry off."""
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from transformers import AutoModelForCausalLM, AutoTokenizer
     from transformers.utils import logging
 
     # Its bar for reading the weights would break into ours. The Hub's bars for downloads stay.
     logging.set_tqdm_hook(lambda bar, arguments, options: bar(*arguments, **options | {"disable": True}))
+
+
+def load_model(name: str, device: torch.device, revision: str | None = None) -> tuple[Any, Chat]:
+    """From a folder or the Hub. No pickle is opened, and none of the model's own code is run."""
+    quieten()
+    from transformers import AutoModelForCausalLM, AutoTokenizer
+
     safely: dict[str, Any] = {"revision": revision, "trust_remote_code": False}
     try:
         if Path(name, ADAPTER_SETTINGS).is_file():
