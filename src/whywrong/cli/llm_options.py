@@ -14,6 +14,8 @@ from whywrong.records import InputError
 if TYPE_CHECKING:
     from whywrong.models.llm import LanguageModel, Price
 
+_Chosen = dict[str, Any]
+
 
 def _option(name: str, metavar: str, help: str) -> Any:
     return typer.Option(name, metavar=metavar, help=help)
@@ -31,11 +33,19 @@ class _Options:
     concurrency: Annotated[int | None, _option("--llm-concurrency", "N", "Requests in flight at once.")] = None
     timeout: Annotated[float | None, _option("--llm-timeout", "SECONDS", "How long to wait for a reply.")] = None
     max_tokens: Annotated[int | None, _option("--llm-max-tokens", "N", "The longest reply.")] = None
+    temperature: Annotated[float | None, _option("--temperature", "T", "How freely the model samples.")] = None
+    reasoning: Annotated[str | None, _option("--reasoning", "EFFORT", "none, minimal, low, medium or high.")] = None
+    completion: Annotated[bool | None, typer.Option("--completion", help="Prompt with no chat template.")] = None
     dry_run: Annotated[bool | None, typer.Option("--dry-run", help="Estimate the model's cost; send nothing.")] = None
 
 
-def with_llm_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the options. Its parameter `llm` receives the open model, or None."""
+def with_llm_options(
+    command: Callable[..., None], defaults: Callable[[_Chosen, _Chosen], _Chosen] = lambda *_: {}
+) -> Callable[..., None]:
+    """Give a command the options. Its parameter `llm` receives the open model, or None.
+
+    `defaults` takes the command's other arguments and the settings that were given, and gives those that suit them.
+    """
 
     @wraps(command)
     def run(**arguments: Any) -> None:
@@ -43,7 +53,7 @@ def with_llm_options(command: Callable[..., None]) -> Callable[..., None]:
         given = {name: value for name, value in options.items() if value is not None}
         if not given:
             return command(**arguments, llm=None)
-        with _opened(given) as model:
+        with _opened(defaults(arguments, given) | given) as model:
             try:
                 command(**arguments, llm=model)
             finally:
@@ -62,11 +72,16 @@ def with_llm_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def _opened(given: dict[str, Any]) -> "LanguageModel":
     from whywrong.models.llm import LanguageModel, Settings
+    from whywrong.models.llm.settings import Reasoning
 
     if "name" not in given:
         raise InputError("no language model is named for those options. Add --llm provider:model")
     if "price" in given:
         given["price"] = _price(given["price"])
+    if "reasoning" in given:
+        if given["reasoning"] not in list(Reasoning):
+            raise InputError(f"--reasoning takes one of {', '.join(Reasoning)}.")
+        given["reasoning"] = Reasoning(given["reasoning"])
     return LanguageModel(Settings(**given))
 
 

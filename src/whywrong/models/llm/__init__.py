@@ -3,7 +3,7 @@
 from whywrong.models.cache import forget_student
 from whywrong.models.llm.client import LanguageModel
 from whywrong.models.llm.privacy import anonymiser
-from whywrong.models.llm.prompts import Cause, Image, Prompt, Undecided, Weights
+from whywrong.models.llm.prompts import Cause, Image, Prompt, Undecided, Weights, Written
 from whywrong.models.llm.settings import Price, Settings
 from whywrong.models.llm.spending import Usage
 
@@ -17,6 +17,7 @@ __all__ = [
     "Undecided",
     "Usage",
     "Weights",
+    "Written",
     "anonymiser",
     "forget_student",
 ]

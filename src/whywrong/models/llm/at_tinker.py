@@ -10,7 +10,7 @@ from typing import Any
 
 import tinker
 
-from whywrong.models.llm.attempts import FREE, VOTING_TEMPERATURE, Attempt, shown
+from whywrong.models.llm.attempts import FREE, Attempt, reply_of, shown
 from whywrong.models.llm.chat import Chat, Example
 from whywrong.models.llm.prompts import Cause, Prompt, Undecided, Weights
 from whywrong.models.llm.settings import TINKER_CHECKPOINT, Endpoint, Settings
@@ -96,7 +96,7 @@ class AtTinker:
             async with asyncio.timeout(self._settings.timeout):
                 if prompt.options:
                     return await _weighed(client, chat, prompt)
-                return await self._written(client, chat, chat.asking(prompt, schema), sample)
+                return await self._written(client, chat, prompt, schema, sample)
         except TimeoutError:
             return Attempt(Undecided(Cause.TIMED_OUT, f"after {self._settings.timeout:g} s"), None)
         except Exception as error:  # The SDK's failures have no one class.
@@ -110,17 +110,19 @@ class AtTinker:
             return client, chat_of(client, model)
 
     async def _written(
-        self, client: tinker.SamplingClient, chat: Chat, start: list[int] | Undecided, sample: int
+        self, client: tinker.SamplingClient, chat: Chat, prompt: Prompt, schema: dict[str, Any], sample: int
     ) -> Attempt:
+        start = chat.asking(prompt, schema, self._settings)
         if isinstance(start, Undecided):
             return Attempt(start, FREE)
-        temperature = VOTING_TEMPERATURE if sample else 0
+        temperature = self._settings.temperature_of(sample)
+        stop: list[str] | list[int] = list(prompt.stop) if self._settings.completion and prompt.stop else [chat.end]
         how = tinker.SamplingParams(
-            max_tokens=self._settings.max_tokens, temperature=temperature, seed=sample, stop=[chat.end]
+            max_tokens=self._settings.max_tokens, temperature=temperature, seed=sample, stop=stop
         )
         (reply,) = (await client.sample(tinker.ModelInput.from_ints(start), 1, how)).sequences
-        cut_off = Undecided(Cause.CUT_OFF, "raise --llm-max-tokens") if reply.stop_reason == "length" else None
-        return Attempt(cut_off or chat.text(reply.tokens), Tokens(len(start), len(reply.tokens)))
+        text = reply_of(chat.text(reply.tokens), reply.stop_reason == "length", schema)
+        return Attempt(text, Tokens(len(start), len(reply.tokens)))
 
 
 async def _weighed(client: tinker.SamplingClient, chat: Chat, prompt: Prompt) -> Attempt:

@@ -1,6 +1,5 @@
 """A prompt and a reply as one model's tokens. Training and asking both go through here, on this computer or Tinker."""
 
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from jinja2 import TemplateError
 
 from whywrong.models.llm.attempts import shown
 from whywrong.models.llm.prompts import Cause, Prompt, Undecided
+from whywrong.models.llm.settings import Reasoning, Settings
 from whywrong.records import InputError
 
 LONGEST_EXAMPLE = 2_048
@@ -45,11 +45,22 @@ class Chat:
         found = [Example((*start, *self._encoded(self._inert(reply)), self.end), len(start)) for reply in replies]
         return _too_long(max(len(one.tokens) for one in found), min(self.context, LONGEST_EXAMPLE)) or found
 
-    def asking(self, prompt: Prompt, schema: dict[str, Any]) -> list[int] | Undecided:
-        """The tokens after which the model writes a JSON reply."""
+    def asking(self, prompt: Prompt, schema: dict[str, Any], settings: Settings) -> list[int] | Undecided:
+        """The tokens after which the model writes its reply: in JSON, if there is a schema."""
         if prompt.images:
             return Undecided(Cause.REJECTED, "this model is given text only, and no images")
-        start = self._start(f"{prompt.instructions}\nReply in JSON of this schema:\n{json.dumps(schema)}", prompt.text)
+        if settings.completion:
+            opening = self.tokenizer.encode("")[:1]  # The token that begins a text, for a model that has one.
+            start = [*opening, *self._encoded(self._inert(prompt.as_document(schema)))]
+        elif schema or settings.reasoning in (None, Reasoning.NONE):
+            start = self._start(prompt.instructions_for(schema), prompt.text)
+        elif re.search("enable_thinking|reasoning_effort|<think>", str(self.tokenizer.chat_template)):
+            thinking = {"add_generation_prompt": True, "enable_thinking": True, "reasoning_effort": settings.reasoning}
+            start = self._encoded(
+                self._templated({"system": prompt.instructions, "user": self._inert(prompt.text)}, thinking)
+            )
+        else:
+            return Undecided(Cause.UNUSABLE, f"{settings.name} has no way to reason. Leave out --reasoning")
         return _too_long(len(start) + 1, self.context) or start
 
     def text(self, tokens: Sequence[int]) -> str:
@@ -62,10 +73,12 @@ class Chat:
     def _filled(self, instructions: str, text: str) -> str:
         if not self.tokenizer.chat_template:
             return f"{self.tokenizer.bos_token or ''}{instructions}\n\n{text}\n{_REPLY}"
-        turns = {"system": instructions, "user": text, "assistant": _REPLY}
+        return self._templated({"system": instructions, "user": text, "assistant": _REPLY}, {"enable_thinking": False})
+
+    def _templated(self, turns: dict[str, str], options: dict[str, Any]) -> str:
         messages = [{"role": role, "content": content} for role, content in turns.items()]
         # Some templates write in today's date, which would change every prompt overnight.
-        fixed = {"enable_thinking": False, "strftime_now": lambda _: "unknown"}
+        fixed = {**options, "strftime_now": lambda _: "unknown"}
         return str(self.tokenizer.apply_chat_template(messages, tokenize=False, **fixed))
 
     def _inert(self, text: str) -> str:

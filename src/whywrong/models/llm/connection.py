@@ -1,7 +1,7 @@
 """One attempt at one request to a server, and what its outcome means."""
 
 import asyncio
-from typing import Any
+from typing import Any, cast
 
 from pydantic_ai import BinaryContent, ModelRequest, ModelResponse, UserPromptPart, exceptions
 from pydantic_ai.direct import model_request
@@ -9,10 +9,11 @@ from pydantic_ai.models import ModelRequestParameters
 from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.settings import ModelSettings
 
-from whywrong.models.llm.attempts import FREE, VOTING_TEMPERATURE, Attempt, shown
+from whywrong.models.llm.attempts import FREE, Attempt, reply_of, shown
+from whywrong.models.llm.completions import completed
 from whywrong.models.llm.prompts import Cause, Prompt, Undecided
 from whywrong.models.llm.providers import http_client, model_at
-from whywrong.models.llm.settings import Endpoint, Settings
+from whywrong.models.llm.settings import Endpoint, Reasoning, Settings
 from whywrong.models.llm.spending import Tokens
 
 
@@ -22,6 +23,7 @@ class AtServer:
         self._http = http_client(endpoint, settings.timeout)
         self._model = model_at(endpoint, self._http)
         self._takes_schema = self._model.profile.get("supports_json_schema_output", False)
+        self._thinks = self._model.profile.get("supports_thinking", False)
         self._reached = False
 
     async def close(self) -> None:
@@ -30,20 +32,14 @@ class AtServer:
     async def attempt(self, prompt: Prompt, schema: dict[str, Any], sample: int) -> Attempt:
         if prompt.options:
             return Attempt(Undecided(Cause.REJECTED, "a server does not say how likely a given reply is"), FREE)
+        if self._settings.reasoning and self._endpoint.protocol != "openai" and not self._thinks:
+            # The library would drop the setting in silence.
+            remedy = f"{self._endpoint.model} is not known to reason. Leave out --reasoning"
+            return Attempt(Undecided(Cause.UNUSABLE, remedy), FREE)
         with_schema = self._takes_schema
         try:
-            # The library's version check belongs to its agents, which is one reason to make a direct request.
             async with asyncio.timeout(self._settings.timeout):
-                response = await model_request(
-                    self._model,
-                    [_message(prompt)],
-                    model_settings=self._model_settings(sample),
-                    model_request_parameters=ModelRequestParameters(
-                        output_mode="native" if with_schema else "prompted",
-                        output_object=OutputObjectDefinition(schema, name="reply", strict=True),
-                    ),
-                    instrument=False,
-                )
+                response = await self._response(prompt, schema, sample)
         except TimeoutError:
             return Attempt(Undecided(Cause.TIMED_OUT, f"after {self._settings.timeout:g} s"), None)
         except exceptions.ModelHTTPError as error:
@@ -66,15 +62,37 @@ class AtServer:
         self._reached = True
         usage = response.usage
         return Attempt(
-            _reply(response), Tokens(usage.input_tokens, usage.output_tokens) if usage.input_tokens else None
+            _reply(response, schema), Tokens(usage.input_tokens, usage.output_tokens) if usage.input_tokens else None
+        )
+
+    async def _response(self, prompt: Prompt, schema: dict[str, Any], sample: int) -> ModelResponse:
+        if self._settings.completion:
+            return await completed(self._http, self._endpoint, prompt, schema, self._model_settings(sample))
+        shape = ModelRequestParameters()
+        if schema:
+            shape = ModelRequestParameters(
+                output_mode="native" if self._takes_schema else "prompted",
+                output_object=OutputObjectDefinition(schema, name="reply", strict=True),
+            )
+        # The library's version check belongs to its agents, which is one reason to make a direct request.
+        return await model_request(
+            self._model,
+            [_message(prompt)],
+            model_settings=self._model_settings(sample),
+            model_request_parameters=shape,
+            instrument=False,
         )
 
     def _model_settings(self, sample: int) -> ModelSettings:
-        settings = ModelSettings(max_tokens=self._settings.max_tokens, timeout=self._settings.timeout)
-        if not (self._endpoint.hosted or self._model.profile.get("supports_thinking")):
-            # Hosted and reasoning models sample by default, and many refuse a temperature. Others may not sample.
-            settings["temperature"] = VOTING_TEMPERATURE if sample else 0
-        return settings
+        settings: dict[str, Any] = {"max_tokens": self._settings.max_tokens, "timeout": self._settings.timeout}
+        # Hosted and reasoning models sample by default, and many refuse a temperature. Others may not sample.
+        if self._settings.temperature is not None or not (self._endpoint.hosted or self._thinks):
+            settings["temperature"] = self._settings.temperature_of(sample)
+        if (effort := self._settings.reasoning) and self._thinks:
+            settings["thinking"] = effort is not Reasoning.NONE and str(effort)
+        elif effort:
+            settings["openai_reasoning_effort"] = str(effort)
+        return cast(ModelSettings, settings)
 
     def _http_failure(self, error: exceptions.ModelHTTPError) -> Attempt:
         status, endpoint = error.status_code, self._endpoint
@@ -106,11 +124,10 @@ def _message(prompt: Prompt) -> ModelRequest:
     return ModelRequest([UserPromptPart([text, *images] if images else text)], instructions=prompt.instructions)
 
 
-def _reply(response: ModelResponse) -> str | Undecided:
+def _reply(response: ModelResponse, schema: dict[str, Any]) -> str | Undecided:
     if response.finish_reason == "content_filter":
         return Undecided(Cause.REFUSED)
-    if response.finish_reason == "length":
-        return Undecided(Cause.CUT_OFF, "raise --llm-max-tokens")
-    if response.finish_reason == "error" or not response.text:
+    is_cut_off = response.finish_reason == "length"
+    if response.finish_reason == "error" or (schema and not response.text and not is_cut_off):
         return Undecided(Cause.MALFORMED, "it was empty or ended in an error")
-    return response.text
+    return reply_of(response.text or "", is_cut_off, schema)

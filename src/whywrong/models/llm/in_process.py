@@ -4,6 +4,7 @@ import asyncio
 import os
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from threading import Event
@@ -12,7 +13,7 @@ from zlib import crc32
 
 import torch
 
-from whywrong.models.llm.attempts import FREE, VOTING_TEMPERATURE, Attempt, shown
+from whywrong.models.llm.attempts import FREE, Attempt, reply_of, shown
 from whywrong.models.llm.chat import LONGEST_EXAMPLE, Chat
 from whywrong.models.llm.packing import is_packable, log_likelihoods
 from whywrong.models.llm.prompts import Cause, Prompt, Undecided, Weights
@@ -103,43 +104,60 @@ class InProcess:
     def _attempt(self, prompt: Prompt, schema: dict[str, Any], sample: int) -> Attempt:
         if isinstance(self._loaded, Undecided):
             return Attempt(self._loaded, FREE)
-        model, chat = self._loaded
+        (model, chat), began = self._loaded, time.monotonic()
         try:
             with torch.inference_mode():
-                if prompt.options:
-                    return _weighed(model, chat, prompt)
-                start = chat.asking(prompt, schema)
-                if isinstance(start, Undecided):
-                    return Attempt(start, FREE)
-                return self._written(model, chat, start, schema, sample)
+                attempt = (
+                    _weighed(model, chat, prompt)
+                    if prompt.options
+                    else self._written(model, chat, prompt, schema, sample)
+                )
         except Exception as error:  # Such as memory running out on one long prompt.
             return Attempt(Undecided(Cause.BUSY, shown(error)), FREE)
+        return replace(attempt, seconds=time.monotonic() - began)
 
-    def _written(self, model: Any, chat: Chat, start: list[int], schema: dict[str, Any], sample: int) -> Attempt:
-        """Only tokens that keep to the schema are chosen among, so even a tiny model gives a reply that can be read."""
-        from llguidance import LLMatcher
-
-        grammar = LLMatcher.grammar_from_json_schema(_closed(schema), {"whitespace_pattern": " ?"})
-        matcher, deadline = LLMatcher(self._vocabulary, grammar, log_level=0), time.monotonic() + self._settings.timeout
+    def _written(self, model: Any, chat: Chat, prompt: Prompt, schema: dict[str, Any], sample: int) -> Attempt:
+        """Only tokens that keep to a schema are chosen among, so even a tiny model gives a reply that can be read."""
+        start = chat.asking(prompt, schema, self._settings)
+        if isinstance(start, Undecided):
+            return Attempt(start, FREE)
+        matcher, deadline = self._matcher(schema) if schema else None, time.monotonic() + self._settings.timeout
         # A generator of its own leaves the caller's random numbers alone, and gives each sample again on a rerun.
         chance = torch.Generator().manual_seed(crc32(repr((start, sample)).encode()))
+        temperature, stops = self._settings.temperature_of(sample), prompt.stop if self._settings.completion else ()
         reply: list[int] = []
         memory = None
-        while not matcher.is_stopped():
-            if len(reply) >= min(self._settings.max_tokens, chat.context - len(start)):
-                return Attempt(Undecided(Cause.CUT_OFF, "raise --llm-max-tokens"), Tokens(len(start), len(reply)))
+
+        def is_finished() -> bool:
+            if matcher is not None:
+                return bool(matcher.is_stopped())
+            return reply[-1:] in ([chat.end], [chat.tokenizer.eos_token_id]) or any(
+                stop in chat.text(reply) for stop in stops
+            )
+
+        while not is_finished() and len(reply) < min(self._settings.max_tokens, chat.context - len(start)):
             if time.monotonic() > deadline or self._abandoned.is_set():
                 late = Undecided(Cause.TIMED_OUT, f"after {self._settings.timeout:g} s")
                 return Attempt(late, Tokens(len(start), len(reply)))
             tokens_1S = torch.tensor([reply[-1:] or start], device=model.device)
             output = model(input_ids=tokens_1S, cache=memory, use_cache=True, logits_to_keep=1)
             memory, logits_V = output.cache, output.logits[0, -1].float().cpu()
-            allowed_V = torch.frombuffer(bytearray(matcher.compute_logit_bias()), dtype=torch.uint8)[: len(logits_V)]
-            logits_V = logits_V[: len(allowed_V)].masked_fill(allowed_V == 0, -torch.inf)
-            drawn = (logits_V / VOTING_TEMPERATURE).softmax(0).multinomial(1, generator=chance) if sample else None
+            if matcher is not None:
+                allowed_V = torch.frombuffer(bytearray(matcher.compute_logit_bias()), dtype=torch.uint8)[
+                    : len(logits_V)
+                ]
+                logits_V = logits_V[: len(allowed_V)].masked_fill(allowed_V == 0, -torch.inf)
+            drawn = (logits_V / temperature).softmax(0).multinomial(1, generator=chance) if temperature else None
             reply.append(int(logits_V.argmax() if drawn is None else drawn))
-            matcher.consume_token(reply[-1])
-        return Attempt(chat.text(reply), Tokens(len(start), len(reply)))
+            if matcher is not None:
+                matcher.consume_token(reply[-1])
+        return Attempt(reply_of(chat.text(reply), not is_finished(), schema), Tokens(len(start), len(reply)))
+
+    def _matcher(self, schema: dict[str, Any]) -> Any:
+        from llguidance import LLMatcher
+
+        grammar = LLMatcher.grammar_from_json_schema(_closed(schema), {"whitespace_pattern": " ?"})
+        return LLMatcher(self._vocabulary, grammar, log_level=0)
 
 
 def _closed(schema: Any) -> Any:

@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from math import exp, isfinite
+from typing import Any
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +25,26 @@ class Prompt:
     """Whose work it holds, so that the reply can be purged with them. It is never sent."""
     options: tuple[str, ...] = ()
     """Replies to weigh against one another, in place of one that the model writes."""
+    stop: tuple[str, ...] = ()
+    """In completion mode, text at which the reply ends."""
+
+    def as_document(self, schema: dict[str, Any]) -> str:
+        """As one text, for a model to carry on."""
+        return f"{self.instructions_for(schema)}\n\n{self.text}".encode(errors="replace").decode()
+
+    def instructions_for(self, schema: dict[str, Any]) -> str:
+        return (
+            f"{self.instructions}\nReply in JSON of this schema:\n{json.dumps(schema)}" if schema else self.instructions
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Written:
+    """A reply in the model's own words, held to no schema."""
+
+    text: str
+    is_cut_off: bool = False
+    """Whether it reached the limit on its length."""
 
 
 @dataclass(frozen=True, slots=True)

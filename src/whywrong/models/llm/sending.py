@@ -4,9 +4,10 @@ import asyncio
 import json
 import random
 import time
+from dataclasses import replace
 from typing import Any
 
-from whywrong.models.llm.attempts import Attempt, Connection
+from whywrong.models.llm.attempts import FREE, Attempt, Connection
 from whywrong.models.llm.prompts import Cause, Prompt, Undecided
 from whywrong.models.llm.settings import Endpoint, Settings
 from whywrong.models.llm.spending import Ledger, Tokens
@@ -40,7 +41,7 @@ class Sender:
         if self._connection:
             await self._connection.close()
 
-    async def send(self, prompt: Prompt, schema: dict[str, Any], sample: int) -> str | Undecided:
+    async def send(self, prompt: Prompt, schema: dict[str, Any], sample: int) -> Attempt:
         size = len(f"{prompt.instructions}{prompt.text}{json.dumps(schema)}".encode(errors="replace"))
         images, longest = len(prompt.images), self._settings.max_tokens
         passes = 1
@@ -50,23 +51,23 @@ class Sender:
             size = passes * (size + max(len(option.encode(errors="replace")) for option in prompt.options))
         if self._settings.dry_run:
             self._ledger.record(Tokens(round(size / BYTES_A_TOKEN) + images * _USUAL_IMAGE_TOKENS, longest))
-            return Undecided(Cause.DRY_RUN)
+            return Attempt(Undecided(Cause.DRY_RUN), FREE)
         # No token is shorter than a byte.
         most = Tokens(size + passes * _FRAMING_TOKENS + images * _MOST_IMAGE_TOKENS, longest)
         async with self._slots:
             for count in range(1, ATTEMPTS + 1):
-                attempt = await self._attempt(prompt, schema, sample, most)
-                if isinstance(attempt, Undecided):
-                    return attempt
-                reply = attempt.reply
+                outcome = await self._attempt(prompt, schema, sample, most)
+                if isinstance(outcome, Undecided):
+                    return Attempt(outcome, FREE)
+                attempt = outcome
                 if not attempt.retry:
                     break
                 if attempt.retry_after is not None:
                     self._hold_all(attempt.retry_after)
                 elif count < ATTEMPTS:
                     await asyncio.sleep(FIRST_WAIT * 2 ** (count - 1) * random.uniform(0.5, 1))
-            self._note(reply)
-            return reply
+            self._note(attempt.reply)
+            return attempt
 
     async def _attempt(self, prompt: Prompt, schema: dict[str, Any], sample: int, most: Tokens) -> Attempt | Undecided:
         if self.stopped:
@@ -81,9 +82,10 @@ class Sender:
             return self.stopped
         used = None
         try:
-            attempt = await self._connected().attempt(prompt, schema, sample)
+            connection, began = self._connected(), time.monotonic()
+            attempt = await connection.attempt(prompt, schema, sample)
             used = attempt.used
-            return attempt
+            return replace(attempt, seconds=attempt.seconds or time.monotonic() - began)
         finally:
             self._ledger.settle(reserved, used)
 

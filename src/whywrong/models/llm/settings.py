@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from hashlib import file_digest
 from importlib.util import find_spec
 from pathlib import Path
@@ -39,6 +40,15 @@ _LARGEST_HASHED = 300_000_000
 """Bytes. A larger file of weights is known by its size and date, since reading it would take seconds."""
 _ALIASES = {"gemini": "google", "ollama": "local", "vllm": "local", "llamacpp": "local", "llama.cpp": "local"}
 _OLLAMA = "http://localhost:11434/v1"
+_VOTING_TEMPERATURE = 0.8
+
+
+class Reasoning(StrEnum):
+    NONE = "none"
+    MINIMAL = "minimal"
+    LOW = "low"
+    MEDIUM = "medium"
+    HIGH = "high"
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +79,24 @@ class Settings:
     """In place of the provider's listed price."""
     dry_run: bool = False
     """Count what would be sent, and send nothing."""
+    temperature: float | None = None
+    """Without one, the first sample is greedy where the model allows it."""
+    reasoning: Reasoning | None = None
+    """How hard the model thinks. Without one, a server chooses, and a model in this process does not think."""
+    completion: bool = False
+    """Give the prompt as plain text to carry on, with no chat template."""
+
+    @property
+    def manner(self) -> tuple[str, ...]:
+        """The choices that change a reply, where they were made."""
+        return (
+            *([] if self.temperature is None else [f"temperature {self.temperature:g}"]),
+            *([f"reasoning {self.reasoning}"] if self.reasoning else []),
+            *(["completion"] if self.completion else []),
+        )
+
+    def temperature_of(self, sample: int) -> float:
+        return self.temperature if self.temperature is not None else _VOTING_TEMPERATURE if sample else 0
 
     def __post_init__(self) -> None:
         for name in ("samples", "concurrency", "timeout", "max_tokens"):
@@ -77,6 +105,10 @@ class Settings:
         amounts = (self.cap or 0, *((self.price.input, self.price.output) if self.price else ()))
         if not all(0 <= amount < float("inf") for amount in amounts):
             raise InputError("a spending cap or a price must be a number of dollars, 0 or more.")
+        if not 0 <= (self.temperature or 0) <= 2:
+            raise InputError("the temperature must be from 0 to 2.")
+        if self.completion and self.reasoning:
+            raise InputError("--completion uses no chat template, so it can't set --reasoning. Leave one out.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +132,8 @@ class Endpoint:
 def endpoint_of(settings: Settings) -> Endpoint:
     endpoint = _named(settings) if settings.url else _in_folder(settings) or _named(settings)
     require_extra(*_EXTRAS[endpoint.protocol])
+    if settings.completion and endpoint.protocol in ("anthropic", "google"):
+        raise InputError(f"{settings.name} has no completion mode. Leave out --completion.")
     return endpoint
 
 

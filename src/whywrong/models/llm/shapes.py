@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, Generic, TypeVar
 
-from whywrong.models.llm.prompts import Cause, Undecided
+from whywrong.models.llm.prompts import Cause, Undecided, Written
 
 Reply = TypeVar("Reply")
 
@@ -14,7 +14,7 @@ class Shape(Generic[Reply]):
         from pydantic import TypeAdapter
 
         self._adapter = TypeAdapter(reply)
-        self.schema = self._adapter.json_schema()
+        self.schema = {} if reply is Written else self._adapter.json_schema()
 
     def read(self, text: str) -> Reply | Undecided:
         # A model that is not held to the schema may put a code fence or a sentence around the object.

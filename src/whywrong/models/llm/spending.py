@@ -65,6 +65,7 @@ class Ledger:
         if cap is not None and tariff is None:
             raise InputError("a spending cap needs a price, and this model's is unknown. Give it: --llm-price IN,OUT")
         self.usage = Usage(cost=0.0 if tariff else None)
+        self.tariff = tariff
         self._tariff = tariff or (lambda _: 0.0)
         self._cap = float("inf") if cap is None else cap
         self._reserved: list[float] = []
