@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from whywrong.models.llm import LanguageModel
 
 BENCHMARKS = {
+    "mathtutorbench": (),
     "answers": ("answers", "keys"),
     "steps": ("workings", "prose", "word_problems"),
     "classes": ("classes",),
@@ -36,7 +37,9 @@ BENCHMARKS = {
     "rater": ("rater", "rater_judge"),
     "app": ("app",),
     "speed": ("speed",),
+    "overlap": ("overlap",),
 }
+"""The parts that are written for one benchmark. `contests` has the tasks that any model can enter."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +56,8 @@ class Run:
     folder: Path = Path()
     """Where they put it."""
     progress: Progress = silently
+    apart: frozenset[str] = frozenset()
+    """The subjects or tasks to keep out of the overall score."""
 
     @property
     def seed(self) -> int:

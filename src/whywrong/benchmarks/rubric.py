@@ -49,7 +49,7 @@ def entrants(run: Run) -> dict[str, Entrant]:
     return found
 
 
-def _from_images(
+def from_images(
     llm: "LanguageModel", run: Run, responses: Sequence[Response], rubrics: Rubrics | None
 ) -> Iterable[Marking]:
     """SAGE's own setting: the model is shown the pages, and no transcript."""
@@ -80,9 +80,10 @@ def _by_model_alone(llm: "LanguageModel", responses: Sequence[Response], rubrics
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    present, field = [_transcribed(subject, run) for subject in subjects(run.data) if subject.scripts], entrants(run)
+    present, field = [transcribed(subject, run) for subject in subjects(run.data) if subject.scripts], entrants(run)
+    present = [replace(subject, counts=subject.counts and subject.name not in run.apart) for subject in present]
     if run.llm and all(script.response.scan for subject in present for script in subject.scripts):
-        field["the model alone, from the image"] = partial(_from_images, run.llm, run)
+        field["the model alone, from the image"] = partial(from_images, run.llm, run)
     for name, entrant in field.items() if present else ():
         outcomes = [_outcomes(subject, entrant, run) for subject in present]
         counted = [found for subject, found in zip(present, outcomes, strict=True) if subject.counts]
@@ -94,7 +95,7 @@ def measure(run: Run) -> Iterator[Figure]:
         yield from _pooled(name, [outcome for found in counted for outcome in found])
 
 
-def _transcribed(subject: Subject, run: Run) -> Subject:
+def transcribed(subject: Subject, run: Run) -> Subject:
     """Each scan is read once, so that the entrants differ only in how they grade."""
     responses = with_transcripts([script.response for script in subject.scripts], run.scans, run.llm)
     scripts = (replace(script, response=read) for script, read in zip(subject.scripts, responses, strict=True))
@@ -103,10 +104,10 @@ def _transcribed(subject: Subject, run: Run) -> Subject:
 
 def _outcomes(subject: Subject, entrant: Entrant, run: Run) -> list[_Outcome]:
     markings = entrant([script.response for script in subject.scripts], subject.rubrics)
-    return [_outcome(script, marking, run) for script, marking in zip(subject.scripts, markings, strict=True)]
+    return [outcome_of(script, marking, run) for script, marking in zip(subject.scripts, markings, strict=True)]
 
 
-def _outcome(script: MarkedScript, marking: Marking, run: Run) -> _Outcome:
+def outcome_of(script: MarkedScript, marking: Marking, run: Run) -> _Outcome:
     grade, rubric = marking.grade, script.rubric
     assert grade is not None
     decisions = {item.id: Decision(item.id in script.applying, "") for item in rubric.items}

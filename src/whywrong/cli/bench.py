@@ -1,24 +1,35 @@
 """`whywrong bench`"""
 
 import json
+import sys
+from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import asdict, replace
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from whywrong.cli.catalogue import CatalogueFile, EmbedderName
 from whywrong.cli.figures import print_figures
+from whywrong.cli.labels import KeyFile
 from whywrong.cli.llm_options import with_llm_options
 from whywrong.cli.progress import shown_progress
 from whywrong.cli.scan_options import NameArea, ReaderName, SendNames, scan_settings
 from whywrong.cli.train_classifier import recipe_named
+from whywrong.evaluation.metrics import Figure
 from whywrong.evaluation.splits import Split
 from whywrong.records import InputError
 
 if TYPE_CHECKING:
+    from whywrong.benchmarks.contests.results import Result
     from whywrong.models.llm import LanguageModel
+
+_PARTS_TAKE_MODELS = ("rubric", "handwriting", "rater")
+_Folder = partial(typer.Option, metavar="DIR", file_okay=False)
 
 
 class Format(StrEnum):
@@ -26,53 +37,151 @@ class Format(StrEnum):
     JSON = "json"
 
 
-@with_llm_options
+Apart = Annotated[
+    list[str] | None, typer.Option("--apart", metavar="NAME", help="Keep a subject or task out of the overall score.")
+]
+
+
+def _protocol(arguments: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
+    """MathTutorBench's settings, with many requests at once, and time for a server that queues them."""
+    if arguments["name"] in _PARTS_TAKE_MODELS:
+        return {}
+    is_greedy = given.get("samples", 1) == 1 and given.get("reasoning", "none") == "none"
+    return {"concurrency": 32, "timeout": 600, "max_tokens": 2_048, "temperature": 0 if is_greedy else None}
+
+
+@partial(with_llm_options, defaults=_protocol)
 def bench(
-    name: Annotated[str, typer.Argument(help="Such as answers, steps or speed. docs/benchmarks.md has them all.")],
-    data: Annotated[
-        Path, typer.Option(help="The folder that holds the data sets.", exists=True, file_okay=False)
-    ] = Path(),
+    name: Annotated[str, typer.Argument(help="Such as mathtutorbench, misconceptions, steps or rubric.")],
+    data: Annotated[Path, _Folder(help="The folder that holds the data sets.", exists=True)] = Path(),
     split: Annotated[Split, typer.Option(help="The rules were written from dev; test was not read.")] = Split.ALL,
-    only: Annotated[str | None, typer.Option(help="Run one part of the benchmark.")] = None,
+    only: Annotated[str | None, typer.Option(metavar="NAMES", help="The parts or tasks to run, with commas.")] = None,
+    limit: Annotated[int | None, typer.Option(metavar="N", min=1, help="A seeded sample of each task.")] = None,
+    entrants: Annotated[str | None, typer.Option(metavar="NAMES", help="Any of model, whywrong and both.")] = None,
     misses: Annotated[bool, typer.Option("--misses", help="List the items got wrong, on standard error.")] = False,
     format: Annotated[Format, typer.Option(help="How to print the figures.")] = Format.TABLE,
-    model: Annotated[str | None, typer.Option(metavar="DIR", help="A trained model to measure.")] = None,
+    model: Annotated[str | None, typer.Option(metavar="DIR", help="A trained model to measure, or a rater.")] = None,
     preset: Annotated[str, typer.Option(metavar="NAME", help="The recipe, where a classifier is trained.")] = "quick",
-    seed: Annotated[int, typer.Option(metavar="N", help="Its seed.")] = 0,
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep what is trained here, and resume.")] = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="For the sample, and for training.")] = 0,
+    out: Annotated[Path | None, _Folder(help="Keep the results and a leaderboard here, or what is trained.")] = None,
+    logs: Annotated[Path | None, _Folder(help="Write an Inspect AI log of each model's run here.")] = None,
+    prompts: Annotated[Path | None, _Folder(help="Your own prompts, in place of ours.", exists=True)] = None,
+    apart: Apart = None,
+    labelled: Annotated[Path | None, typer.Option(metavar="FILE", help="Your own labelled responses.")] = None,
+    key: KeyFile = None,
+    catalogue: CatalogueFile = None,
+    embedder: EmbedderName = None,
     reader: ReaderName = None,
     name_area: NameArea = None,
     send_names: SendNames = False,
     llm: "LanguageModel | None" = None,
 ) -> None:
-    """Measure the shipped pipeline on public data sets."""
-    from whywrong.benchmarks import BENCHMARKS, Run, measure
+    """Measure whywrong, a language model, or both together, on public data sets or your own."""
+    from whywrong.benchmarks import Run, measure
+    from whywrong.benchmarks.contests.tasks import Options
+    from whywrong.cli.bench_contests import contested, require_known, sides_named
     from whywrong.evaluation.datasets import Data
 
-    if name not in BENCHMARKS:
-        raise InputError(f'There is no benchmark "{name}". Choose from {", ".join(BENCHMARKS)}.')
-    if llm and name not in ("rubric", "handwriting", "rater"):
-        raise InputError(f"bench {name} measures whywrong alone. Only rubric, handwriting and rater take --llm.")
-    if only and only not in BENCHMARKS[name]:
-        raise InputError(f'"{only}" is not a part of {name}. Choose from {", ".join(BENCHMARKS[name])}.')
+    if (labelled and name != "misconceptions") or ((key or catalogue) and not labelled):
+        raise InputError("--labelled is for bench misconceptions, and --key and --catalogue go with it.")
+    if (prompts and name == "rubric") or (model and name == "steps" and llm):
+        raise InputError(f"bench {name} takes no {'--prompts' if name == 'rubric' else '--model'}. Leave it out.")
+    if logs and not llm:
+        raise InputError("--logs keeps a language model's runs. Add --llm provider:model")
+    chosen: dict[str, object] = {"--limit": limit, "--entrants": entrants, "--prompts": prompts, "--labelled": labelled}
+    chosen |= {
+        "--llm": None if name in _PARTS_TAKE_MODELS else bool(llm),
+        "--model": model if name == "misconceptions" else None,
+    }
+    parts, tasks = _plan(name, only, [option for option, value in chosen.items() if value], bool(logs or apart))
+    sides, options = sides_named(entrants, bool(llm)), Options(limit, prompts, labelled, key, catalogue, embedder)
 
     def miss(text: str) -> None:
         if misses:
             typer.echo(" ".join(text.split()), err=True)
 
     scans, recipe = scan_settings(reader, name_area, send_names), replace(recipe_named(preset), seed=seed)
+    require_known(apart or (), _subjects(name, data) if apart else ())
     if out:
         out.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch, shown_progress() as progress:
-        run = Run(Data(data, split), miss, llm, scans, model, recipe, out or Path(scratch), progress)
-        figures = [figure for part in ((only,) if only else BENCHMARKS[name]) for figure in measure(part, run)]
-    if llm and llm.settings.dry_run:
+        run = Run(
+            Data(data, split), miss, llm, scans, model, recipe, out or Path(scratch), progress, frozenset(apart or ())
+        )
+        is_dry = bool(llm and llm.settings.dry_run)
+        with llm.metered() if llm and tasks else nullcontext():
+            results = contested(name, tasks, sides, run, options, None if is_dry else out, logs) if tasks else []
+            figures = [figure for part in parts for figure in measure(part, run)]
+    if is_dry:
         return
-    if llm and llm.stopped:
+    if llm and results:
+        llm.usage.undecided.clear()  # The results count these, and a rerun does not ask again for a bad reply.
+    if llm and llm.stopped and parts:
         raise InputError(f"there are no figures, since {llm.stopped}.")
-    if not figures:
-        raise InputError(f"{data}: none of the data sets for {name} is there. docs/benchmarks.md lists their files.")
+    if not figures and not results:
+        raise InputError(f"{data}: none of the data sets for {name} is there. Get them with: whywrong data")
+    absent = [task for task in tasks if name == "mathtutorbench" and all(one.heading.name != task for one in results)]
+    _report({"benchmark": name, "split": split}, figures, results, absent, format, apart or (), out)
+
+
+def _plan(name: str, only: str | None, for_tasks: Sequence[str], needs_tasks: bool) -> tuple[list[str], list[str]]:
+    """The parts and the tasks to run. An option that only tasks take leaves the parts out."""
+    from whywrong.benchmarks import BENCHMARKS
+    from whywrong.benchmarks.contests import CONTESTS
+
+    if name not in BENCHMARKS:
+        raise InputError(f'There is no benchmark "{name}". Choose from {", ".join(BENCHMARKS)}.')
+    known = list(dict.fromkeys((*BENCHMARKS[name], *CONTESTS.get(name, ()))))
+    wanted = [one.strip() for one in only.split(",")] if only else known
+    if unknown := [one for one in wanted if one not in known]:
+        raise InputError(f'"{unknown[0]}" is not a part of {name}. Choose from {", ".join(known)}.')
+    tasks = [task for task in CONTESTS.get(name, ()) if task in wanted]
+    if not tasks and (for_tasks or needs_tasks):
+        takers = ", ".join(CONTESTS[name]) if name in CONTESTS else f"bench {', '.join(CONTESTS)}"
+        refused = " or ".join(for_tasks or ["--logs", "--apart"])
+        raise InputError(f"bench {name} {f'--only {only} ' * bool(only)}takes no {refused}. These do: {takers}.")
+    return [] if for_tasks else [part for part in BENCHMARKS[name] if part in wanted], tasks
+
+
+def _subjects(name: str, data: Path) -> Sequence[str]:
+    from whywrong.benchmarks.contests import CONTESTS
+    from whywrong.evaluation.datasets import Data
+    from whywrong.evaluation.marked_scripts import subjects
+
+    return [subject.name for subject in subjects(Data(data))] if name == "rubric" else CONTESTS[name]
+
+
+def _report(
+    about: dict[str, Any],
+    figures: Sequence[Figure],
+    results: "Sequence[Result]",
+    absent: Sequence[str],
+    format: Format,
+    apart: Sequence[str],
+    out: Path | None,
+) -> None:
+    """What there is comes out first, and then a run with failures fails."""
+    from whywrong.benchmarks.contests.results import read_results
+    from whywrong.benchmarks.leaderboard.boards import boards_of
+    from whywrong.benchmarks.leaderboard.documents import figures_in, tasks_in
+    from whywrong.cli.bench_contests import write_leaderboard
+    from whywrong.cli.bench_tables import print_board
+
+    boards, failed = boards_of(results, apart), sum(result.gaps.failed for result in results)
     if format is Format.JSON:
-        typer.echo(json.dumps({"benchmark": name, "split": split, "figures": list(map(asdict, figures))}, indent=2))
-        return
-    print_figures(figures)
+        every = [*figures, *(figure for board in boards for figure in figures_in(board))]
+        state = {"complete": not (failed or absent), "failed": failed, "tasks_without_data": absent}
+        tasks = [task for board in boards for task in tasks_in(board)]
+        typer.echo(json.dumps({**about, "figures": list(map(asdict, every)), **state, "tasks": tasks}, indent=2))
+    else:
+        if figures:
+            print_figures(figures)
+        for board in boards:
+            print_board(board)
+    if absent:
+        print(f"Not run, for want of data: {', '.join(absent)}. Get it with: whywrong data", file=sys.stderr)
+    if out and results:
+        write_leaderboard(boards_of(read_results(out), apart), out)
+    if failed:
+        cause = next(cause for result in results for cause in result.gaps.causes)
+        raise InputError(f"the run is incomplete: {failed:,} failed, the first as {cause}. Run it again to finish.")

@@ -2,6 +2,8 @@
 
 import csv
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -32,6 +34,17 @@ class Data:
             return [row for number, row in enumerate(rows) if self.split.holds(row[by] if by else number)]
         except KeyError:
             raise InputError(f'{self.path(name)}: a record has no "{by}". Is this the data set as published?') from None
+
+    @contextmanager
+    def reading(self, name: str) -> Iterator[None]:
+        """Turn a record that lacks a field, or has one of another kind, into a message that names the file."""
+        try:
+            yield
+        except (LookupError, TypeError, ValueError, AttributeError, StopIteration) as error:
+            cause = f"{type(error).__name__}: {error}"
+            raise InputError(
+                f"{self.path(name)}: a record can't be read ({cause}). Is it the set as published?"
+            ) from None
 
     def every_record(self, name: str) -> list[Record]:
         path = self.path(name)

@@ -27,10 +27,13 @@ def share(name: str, outcomes: Iterable[bool]) -> list[Figure]:
     n = len(results)
     if not n:
         return []
-    p = sum(results) / n
-    centre = (p + _Z**2 / (2 * n)) / (1 + _Z**2 / n)
-    half = _Z * sqrt(p * (1 - p) / n + _Z**2 / (4 * n**2)) / (1 + _Z**2 / n)
-    return [Figure(name, p, "%", n, max(centre - half, 0), min(centre + half, 1))]
+    return [Figure(name, sum(results) / n, "%", n, *wilson(sum(results) / n, n))]
+
+
+def wilson(p: float, n: float, z: float = _Z) -> tuple[float, float]:
+    centre = (p + z**2 / (2 * n)) / (1 + z**2 / n)
+    half = z * sqrt(p * (1 - p) / n + z**2 / (4 * n**2)) / (1 + z**2 / n)
+    return min(max(centre - half, 0), p), max(min(centre + half, 1), p)
 
 
 def mean(name: str, scores: Iterable[float], unit: str = "") -> list[Figure]:

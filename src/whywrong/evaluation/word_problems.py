@@ -1,4 +1,4 @@
-"""Workings on word problems, each with a worked solution and its first wrong step: StepVerify and MR-GSM8K."""
+"""Workings, each with its first wrong step: StepVerify, MR-GSM8K, ProcessBench and BIG-Bench Mistake."""
 
 from dataclasses import dataclass
 
@@ -32,6 +32,22 @@ def mr_gsm8k(data: Data) -> list[LabelledWorking]:
         LabelledWorking(row["problem"], solution, row["steps"], None if row["label"] < 0 else row["label"])
         for row in data.records("mr_gsm8k/test.json", by="problem")
         if (solution := solutions.get(_plain(row["problem"])))
+    ]
+
+
+def processbench(data: Data) -> list[LabelledWorking]:
+    """Sound and flawed workings on competition problems, with no solution."""
+    return [
+        LabelledWorking(row["problem"], "", row["steps"], None if row["label"] < 0 else row["label"])
+        for row in data.records("processbench/math.json", by="problem")
+    ]
+
+
+def bigbench(data: Data) -> list[LabelledWorking]:
+    """Sound and flawed traces of arithmetic, with no solution."""
+    return [
+        LabelledWorking(row["input"], "", row["steps"], row["mistake_index"])
+        for row in data.records("bigbench_mistake/multistep_arithmetic.jsonl", by="input")
     ]
 
 

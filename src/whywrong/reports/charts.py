@@ -1,12 +1,15 @@
-"""Line charts, laid out for the SVG in `templates/chart.html`."""
+"""Charts of lines, points and bars, and radars, laid out for the SVG in `templates/chart.html`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import ceil, floor, log2, log10
+from itertools import count
+from math import ceil, cos, dist, floor, log2, log10, sin, tau
 
 LEFT, RIGHT, TOP, BOTTOM = 52, 384, 10, 210
 """The edges of the plot, in the picture's units."""
-_TICKS = 5
+_TICKS, _RADIUS = 5, 105
+_HIDDEN, _APART = 11, 20
+Point = tuple[float, float]
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +44,8 @@ class Axis:
 class Line:
     name: str
     points: Sequence[tuple[float, float]]
+    mark: int = 0
+    """Which letter and colour it has, where the same thing is in several charts."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,5 +67,71 @@ class Chart:
         def y(value: float) -> float:
             return self.up.place(value, up, BOTTOM, TOP)
 
-        lines = [Line(line.name, [(x(a), y(b)) for a, b in line.points]) for line in self.lines]
+        lines = [Line(line.name, [(x(a), y(b)) for a, b in line.points], line.mark) for line in self.lines]
         return [(x(at), self.across.label(at)) for at in across], [(y(at), self.up.label(at)) for at in up], lines
+
+    @staticmethod
+    def spread(lines: Sequence[Line]) -> list[tuple[Line, Point, Point]]:
+        """Each point that has been laid out, with a place for its letter: beside it, if another's would hide it."""
+        placed: list[tuple[Line, Point, Point]] = []
+        for line in lines:
+            for x, y in line.points:
+                step = _APART if x < (LEFT + RIGHT) / 2 else -_APART
+                places = ((x + step * times, y) for times in count())
+                placed.append(
+                    (line, (x, y), next(at for at in places if all(dist(at, other) >= _HIDDEN for *_, other in placed)))
+                )
+        return placed
+
+
+@dataclass(frozen=True, slots=True)
+class Bar:
+    name: str
+    value: float
+    low: float
+    high: float
+    mark: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Bars:
+    """Bars that run across from zero, each with its interval."""
+
+    title: str
+    caption: str
+    across: Axis
+    bars: Sequence[Bar]
+
+    def laid_out(self) -> tuple[list[tuple[float, str]], float, list[Bar]]:
+        """The place and label of each tick, the place of zero, and the bars in the picture's units."""
+        ticks = self.across.ticks([0, *(end for bar in self.bars for end in (bar.low, bar.high))])
+
+        def x(value: float) -> float:
+            return self.across.place(value, ticks, LEFT, RIGHT)
+
+        bars = [Bar(bar.name, x(bar.value), x(bar.low), x(bar.high), bar.mark) for bar in self.bars]
+        return [(x(at), self.across.label(at)) for at in ticks], x(0), bars
+
+
+@dataclass(frozen=True, slots=True)
+class Shape:
+    name: str
+    values: Sequence[float]
+    """From 0 to 1, for each spoke."""
+    mark: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Radar:
+    title: str
+    caption: str
+    spokes: Sequence[str]
+    shapes: Sequence[Shape]
+
+    def point(self, spoke: int, value: float) -> tuple[float, float]:
+        """From the centre, in the picture's units. The first spoke points up."""
+        angle = tau * spoke / len(self.spokes)
+        return round(_RADIUS * value * sin(angle), 1), round(-_RADIUS * value * cos(angle), 1)
+
+    def outline(self, values: Sequence[float]) -> str:
+        return " ".join("{},{}".format(*self.point(spoke, value)) for spoke, value in enumerate(values))

@@ -10,12 +10,15 @@ from typing import Literal
 
 import pytest
 from huggingface_hub import constants
+from typer.testing import CliRunner
 
 from whywrong import Question, Response, Source, mark_responses
+from whywrong.cli import app
 from whywrong.cli.bench import Format
 from whywrong.cli.train_llm import train_llm
 from whywrong.misconceptions import load_catalogue
-from whywrong.models.llm import Cause, Image, LanguageModel, Prompt, Settings
+from whywrong.models.llm import Cause, Image, LanguageModel, Prompt, Settings, Written
+from whywrong.models.llm.settings import Reasoning
 from whywrong.models.llm.tuned import Thresholds
 from whywrong.records import InputError
 from whywrong.tables import read_labelled
@@ -195,3 +198,24 @@ def test_a_folder_of_the_first_format_still_opens(tinker_server):
     tuned = model.endpoint.tuned
     assert (tuned.tinker_path, tuned.thresholds.known) == ("tinker://invented/sampler_weights/whywrong", 0.62)
     assert model.usage.requests == 1 and not tinker_server.calls
+
+
+def test_the_benchmark_sets_before_and_after_side_by_side(trained, labelled):
+    options = ["--labelled", labelled, "--llm", trained[0], "--limit", 8, "--llm-max-tokens", 4, "--embedder", "none"]
+    result = CliRunner().invoke(
+        app, ["bench", "misconceptions", *map(str, options), "--format", "json"], catch_exceptions=False
+    )
+    (task,) = json.loads(result.stdout)["tasks"]
+    found = {(row["kind"], "before tuning" in row["entrant"]): row for row in task["results"]}
+    before, after = (found["both", is_before]["scores"]["accuracy"]["value"] for is_before in (True, False))
+    assert before < after and found["model", True]["unparsed"] == found["model", False]["unparsed"] == 8
+
+
+def test_free_text_in_either_mode_and_at_a_temperature(base):
+    def written(**settings):
+        with LanguageModel(Settings(f"hf:{base}", max_tokens=6, **settings)) as model:
+            return model.ask(Prompt("Carry on.", "I added tops"), Written).result()[0]
+
+    replies = [written(), written(completion=True), written(temperature=2)]
+    assert len({reply.text for reply in replies}) == 3 and replies[0].is_cut_off
+    assert written(reasoning=Reasoning.HIGH).cause is Cause.UNUSABLE
