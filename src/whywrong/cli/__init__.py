@@ -9,7 +9,9 @@ import typer
 from whywrong.cli.bench import bench
 from whywrong.cli.cache import cache
 from whywrong.cli.catalogue import catalogue
+from whywrong.cli.data import data
 from whywrong.cli.labels import check, choose
+from whywrong.cli.leaderboard import leaderboard
 from whywrong.cli.mark import mark
 from whywrong.cli.rate import rate
 from whywrong.cli.rubric import rubric
@@ -22,7 +24,7 @@ from whywrong.cli.tutor import tutor
 from whywrong.records import InputError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _command in (mark, serve, transcribe, tutor, rate, catalogue, rubric, bench, cache):
+for _command in (mark, serve, transcribe, tutor, rate, catalogue, rubric, bench, leaderboard, data, cache):
     app.command()(_command)
 _train = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Train a model from labelled work.")
 _train.command("classifier")(classifier)
