@@ -21,7 +21,7 @@ class Vote(LogitsProcessor):
 
     def __call__(self, input_ids: torch.LongTensor, scores: torch.FloatTensor) -> torch.FloatTensor:
         allowed = scores.index_fill(1, self._banned, -math.inf)
-        by_view = allowed.log_softmax(-1).unflatten(0, (len(self.lines), -1))
+        by_view = allowed.log_softmax(-1).view(len(self.lines), -1, scores.shape[1])
         chosen = [self._choose(*line) for line in zip(self.lines, self._budgets, by_view, strict=True)]
         tokens = torch.tensor(chosen, device=scores.device).repeat_interleave(by_view.shape[1])
         return torch.full_like(scores, -math.inf).scatter(1, tokens[:, None], 0)  # type: ignore[return-value]
