@@ -218,7 +218,7 @@ def test_rubric_subjects_are_tasks_and_one_can_be_kept_apart(bench, server, tmp_
         "judgements": [{"item": 1, "applies": True, "line": 1, "quote": "x=5", "reason": "So.", "claims": []}]
     }
     found = bench("rubric", "--only", "rubric", "--apart", "c", llm="m", folder=tmp_path)
-    by, model = found["by"], "m (4,096 tokens)"
+    by, model = found["by"], "m"
     assert (value(by["overall", "whywrong"]), value(by["overall", model]), value(by["c", model])) == (0.5, 0.5, 1)
     assert (value(by["a", model], "harshness"), value(by["b", "whywrong"], "harshness"), len(server.requests)) == (
         2,

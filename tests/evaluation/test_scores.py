@@ -58,7 +58,7 @@ def test_with_an_item_a_problem_the_intervals_are_students(size):
     first, second = ([Tally(str(at), value) for at, value in enumerate(values)] for values in (a, b))
     for (ours,), theirs in (
         (clustered("", first, size, "marks"), stats.ttest_1samp(a, 0)),
-        (difference("", first, second, size), stats.ttest_rel(a, b)),
+        (difference("", first, second, size, "marks"), stats.ttest_rel(a, b)),
     ):
         low, high = theirs.confidence_interval()
         assert (ours.value, ours.high - ours.low) == pytest.approx(((low + high) / 2, high - low), rel=0.003)

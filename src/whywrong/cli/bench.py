@@ -43,11 +43,9 @@ Apart = Annotated[
 
 
 def _protocol(arguments: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
-    """MathTutorBench's settings, with many requests at once, and time for a server that queues them."""
-    if arguments["name"] in _PARTS_TAKE_MODELS:
-        return {}
-    is_greedy = given.get("samples", 1) == 1 and given.get("reasoning", "none") == "none"
-    return {"concurrency": 32, "timeout": 600, "max_tokens": 2_048, "temperature": 0 if is_greedy else None}
+    from whywrong.benchmarks.contests.running import usual_settings
+
+    return usual_settings(arguments["name"], given.get("samples", 1), given.get("reasoning"))
 
 
 @partial(with_llm_options, defaults=_protocol)

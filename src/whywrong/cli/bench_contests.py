@@ -43,10 +43,10 @@ def contested(
         prepare_folder(folder, (), ())
     results = []
     with ExitStack() as opened:
-        models = {name_of(run.llm, options): run.llm} if run.llm else {}
+        models = {name_of(benchmark, run.llm, options): run.llm} if run.llm else {}
         if run.llm and run.llm.endpoint.tuned:
             base = opened.enter_context(run.llm.untuned())
-            models[name_of(base, options, is_base=True)] = base
+            models[name_of(benchmark, base, options, is_base=True)] = base
         for task in tasks_of(benchmark, names, run, options):
             for played in play(task, setting_of(benchmark, task, run, options), sides, run, models):
                 results.append(played.result)

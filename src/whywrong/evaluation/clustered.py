@@ -6,7 +6,7 @@ among some of the items, and a mean over subjects.
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from math import fsum, sqrt
+from math import fsum, inf, sqrt
 from statistics import fmean
 from typing import NamedTuple
 
@@ -63,7 +63,8 @@ def difference(
     if len(shifts) < 2:
         return [Figure(name, gap, unit, count)]
     half = _t(len(shifts) - 1) * sqrt(_variance(shifts))
-    return [Figure(name, gap, unit, count, gap - half, gap + half)]
+    most = inf if unit else 1
+    return [Figure(name, gap, unit, count, max(gap - half, -most), min(gap + half, most))]
 
 
 def _sums(tallies: Iterable[Tally]) -> dict[str, tuple[float, float]]:

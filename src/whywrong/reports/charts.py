@@ -133,5 +133,16 @@ class Radar:
         angle = tau * spoke / len(self.spokes)
         return round(_RADIUS * value * sin(angle), 1), round(-_RADIUS * value * cos(angle), 1)
 
+    def lettered(self) -> list[tuple[Shape, Point]]:
+        """Each shape, with the corner for its letter: the furthest out that no other letter would hide."""
+        placed: list[tuple[Shape, Point]] = []
+        for shape in self.shapes:
+            corners = sorted(
+                (self.point(*spoke) for spoke in enumerate(shape.values)), key=lambda at: -dist(at, (0, 0))
+            )
+            clear = (at for at in corners if all(dist(at, other) >= _APART for _, other in placed))
+            placed.append((shape, next(clear, corners[0])))
+        return placed
+
     def outline(self, values: Sequence[float]) -> str:
         return " ".join("{},{}".format(*self.point(spoke, value)) for spoke, value in enumerate(values))

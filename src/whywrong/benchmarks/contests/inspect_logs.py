@@ -8,7 +8,7 @@ from typing import Any
 
 import inspect_ai
 from inspect_ai.log import EvalLog, EvalSample, read_eval_log
-from inspect_ai.model import ModelOutput
+from inspect_ai.model import GenerateConfig, ModelOutput
 from inspect_ai.scorer import Score
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from pydantic import TypeAdapter
@@ -44,7 +44,8 @@ def write_log(task: Task[Any, Any], played: Played, run: Run, options: Options, 
     }
     OPENED[repr(arguments := whole(given | asdict(options)))] = task, result.setting
     entries = {item.id: entry for item, entry in zip(task.items, played.entries, strict=True)}
-    answers = answers_of(task)
+    kind: Any = task.answer
+    answers = answers_of(kind)
 
     @solver
     def fetched() -> Solver:
@@ -67,8 +68,10 @@ def write_log(task: Task[Any, Any], played: Played, run: Run, options: Options, 
     about = TypeAdapter(tuple[Entrant, Gaps, Spent]).dump_python(
         (result.entrant, result.gaps, result.spent), mode="json"
     )
+    assert run.llm is not None
+    config = GenerateConfig(temperature=run.llm.settings.temperature, max_tokens=run.llm.settings.max_tokens)
     (log,) = inspect_ai.eval(
-        inspect_ai.task_with(as_inspects(arguments), solver=fetched(), name=name),
+        inspect_ai.task_with(as_inspects(arguments), solver=fetched(), name=name, config=config),
         model=f"none/{result.entrant.name}",
         metadata={f"{KEY}_entrant": about},
         log_dir=str(folder.resolve()),

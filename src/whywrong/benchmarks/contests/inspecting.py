@@ -5,6 +5,7 @@ Inspect finds this module by the package's entry point.
 
 from collections.abc import Sequence
 from dataclasses import fields
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -59,38 +60,14 @@ for _benchmark, _names in CONTESTS.items():
         _register(_benchmark, _name)
 
 
-@scorer(metrics=[])
-def judged(arguments: dict[str, Any]) -> Scorer:
-    """Reads the reply and scores it, as `whywrong bench` does."""
-    task, _ = _opened(arguments)
-    items, answers = {item.id: item for item in task.items}, answers_of(task)
-
-    async def score(state: TaskState, target: Target) -> Score:
-        item, output = items[str(state.sample_id)], state.output
-        if ANSWER in state.metadata:
-            answer = answers.validate_python(state.metadata[ANSWER])
-        else:
-            answer = task.parse(item.shown, Written(output.completion, is_cut_off(output)))
-        credits = list(task.judge(item, answer))
-        first = [one for one in credits if one.metric == task.heading.metrics[0].name]
-        return Score(
-            value=sum(one.top / one.bottom if one.bottom else 1 for one in first),
-            answer=None if answer is None else answers.dump_json(answer).decode(),
-            explanation="There is no answer that can be read." if answer is None else None,
-            metadata={"problem": problem_key(item), "credits": credits},
-        )
-
-    return score
-
-
 @metric(scores="unreduced")
-def figures(units: dict[str, str]) -> Metric:
+def figures() -> Metric:
     """Each metric of the task, with the ends of its interval, which is clustered by problem."""
 
     def measure(scores: list[SampleScore]) -> Value:
         tallies, counts = tallies_in([one.score for one in scores])
         found: dict[str, float] = {}
-        for name, unit in units.items():
+        for name, unit in (scores[0].score.metadata or {})["units"].items() if scores else ():
             for figure in clustered(name, tallies.get(name, ()), counts.get(name, 0), unit):
                 ends = {name: figure.value, f"{name}, low": figure.low, f"{name}, high": figure.high}
                 found |= {end: value for end, value in ends.items() if value is not None}
@@ -99,13 +76,36 @@ def figures(units: dict[str, str]) -> Metric:
     return measure
 
 
+@scorer(metrics=[figures()])
+def judged() -> Scorer:
+    """Reads a reply and scores it, as `whywrong bench` does. Each sample names its task, so a log is all it needs."""
+
+    async def score(state: TaskState, target: Target) -> Score:
+        task, _ = _opened(state.metadata[KEY])
+        kind: Any = task.answer
+        item, answers = next(item for item in task.items if item.id == str(state.sample_id)), answers_of(kind)
+        if ANSWER in state.metadata:
+            answer = answers.validate_python(state.metadata[ANSWER])
+        else:
+            answer = task.parse(item.shown, Written(state.output.completion, is_cut_off(state.output)))
+        credits, units = list(task.judge(item, answer)), {one.name: one.unit for one in task.heading.metrics}
+        first = [one for one in credits if one.metric == task.heading.metrics[0].name]
+        return Score(
+            value=sum(one.top / one.bottom if one.bottom else 1 for one in first),
+            answer=None if answer is None else answers.dump_json(answer).decode(),
+            explanation="There is no answer that can be read." if answer is None else None,
+            metadata={"problem": problem_key(item), "credits": credits, "units": units},
+        )
+
+    return score
+
+
 def as_inspects(arguments: dict[str, Any]) -> inspect_ai.Task:
     task, setting = _opened(arguments)
     about = TypeAdapter(tuple[Setting, Heading]).dump_python((setting, task.heading), mode="json")
     return inspect_ai.Task(
-        [_sample(task, item) for item in task.items],
-        scorer=judged(arguments),
-        metrics=[figures({one.name: one.unit for one in task.heading.metrics})],
+        [_sample(task, item, arguments) for item in task.items],
+        scorer=judged(),
         config=GenerateConfig(temperature=0, max_tokens=USUAL_TOKENS),
         fail_on_error=False,
         metadata={
@@ -114,10 +114,10 @@ def as_inspects(arguments: dict[str, Any]) -> inspect_ai.Task:
     )
 
 
-def _sample(task: Task[Any, Any], item: Item[Any]) -> Sample:
+def _sample(task: Task[Any, Any], item: Item[Any], arguments: dict[str, Any]) -> Sample:
     prompt = task.prompt(item.shown)
     messages = ChatMessageSystem(content=prompt.instructions), ChatMessageUser(content=prompt.text)
-    return Sample(list(messages), target=target_of(item), id=item.id)
+    return Sample(list(messages), target=target_of(item), id=item.id, metadata={KEY: arguments})
 
 
 def whole(arguments: dict[str, Any]) -> dict[str, Any]:
@@ -153,9 +153,9 @@ def tallies_in(scores: Sequence[Score]) -> tuple[dict[str, Any], dict[str, int]]
     return tallied((one["problem"], [Credit(*credit) for credit in one["credits"]]) for one in judged)
 
 
-def answers_of(task: Task[Any, Any]) -> TypeAdapter[Any]:
-    """Its answers to and from JSON."""
-    kind: Any = task.answer
+@cache
+def answers_of(kind: Any) -> TypeAdapter[Any]:
+    """A task's answers to and from JSON."""
     return TypeAdapter(kind | None)
 
 

@@ -55,7 +55,7 @@ def prompter(name: str, folder: Path | None) -> Callable[[Shown], Prompt]:
 
     def prompt(shown: Shown) -> Prompt:
         filled = _GAP.sub(lambda gap: _FILLINGS[gap[1]](shown), text)
-        return Prompt(instructions, filled, student=shown.response.student, stop=RUNS_ON)
+        return Prompt(instructions, filled, student=shown.response.student or shown.response.id, stop=RUNS_ON)
 
     return prompt
 

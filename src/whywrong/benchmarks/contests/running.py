@@ -6,13 +6,15 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from whywrong.benchmarks import Run
+from whywrong.benchmarks.contests import CONTESTS
 from whywrong.benchmarks.contests.prompting import wording_of
 from whywrong.benchmarks.contests.results import Gaps, Result, Setting, Spent, problem_key, tallied
 from whywrong.benchmarks.contests.tasks import Credit, Entrant, Item, Options, Shown, Side, Task, Way
 from whywrong.evaluation.splits import Split
 from whywrong.models.cache import content_key
-from whywrong.models.llm import Cause, LanguageModel, Undecided, Written
+from whywrong.models.llm import Cause, LanguageModel, Settings, Undecided, Written
 from whywrong.models.llm.receipts import Meter
+from whywrong.models.llm.settings import Reasoning
 from whywrong.records import InputError
 
 USUAL_TOKENS = 2_048
@@ -81,15 +83,24 @@ def play(
             yield _scored(task, setting, way.entrant, _answered(task, way, run), None, run)
 
 
-def name_of(llm: LanguageModel, options: Options, is_base: bool = False) -> str:
+def usual_settings(benchmark: str, samples: int, reasoning: str | None) -> dict[str, Any]:
+    """MathTutorBench's, with many requests at once, and time for a server that queues them. Grading keeps `mark`'s."""
+    if benchmark not in CONTESTS or benchmark == "rubric":
+        return {}
+    temperature = 0 if samples == 1 and reasoning in (None, Reasoning.NONE) else None
+    return {"concurrency": 32, "timeout": 600, "max_tokens": USUAL_TOKENS, "temperature": temperature}
+
+
+def name_of(benchmark: str, llm: LanguageModel, options: Options, is_base: bool = False) -> str:
     """With every setting that can move a score, so that two runs that differ are two entrants."""
     settings = llm.settings
+    usual = Settings(settings.name, **usual_settings(benchmark, settings.samples, settings.reasoning))
     about = (
         *(["before tuning" if is_base else "tuned"] if llm.endpoint.tuned else []),
         *([llm.endpoint.weights[:6]] if llm.endpoint.weights else []),
-        *(choice for choice in settings.manner if choice != "temperature 0"),
+        *(choice for choice in settings.manner if choice not in usual.manner),
         *([f"{settings.samples} samples"] if settings.samples > 1 else []),
-        *([f"{settings.max_tokens:,} tokens"] if settings.max_tokens != USUAL_TOKENS else []),
+        *([f"{settings.max_tokens:,} tokens"] if settings.max_tokens != usual.max_tokens else []),
         *wording_of(options.prompts),
     )
     return f"{settings.name} ({', '.join(about)})" if about else settings.name

@@ -24,6 +24,7 @@ from whywrong.benchmarks.contests.tasks import (
 from whywrong.benchmarks.word_problems import first_new_number
 from whywrong.evaluation.parsing import wrong_step
 from whywrong.evaluation.word_problems import LabelledWorking, bigbench, mr_gsm8k, processbench, stepverify
+from whywrong.models.llm import Written
 from whywrong.records import Question, Response
 
 RATES = (Metric("located, of flawed work"), Metric("false alarms, on sound work", Better.LOWER))
@@ -63,7 +64,7 @@ def locating(heading: Heading, workings: Sequence[LabelledWorking], options: Opt
         items,
         int,
         prompt,
-        lambda _, reply: wrong_step(reply),
+        _named_step,
         judge,
         ways,
         lambda llm, name: [Way(beside(name), partial(ours.wrong_steps, llm))],
@@ -72,6 +73,12 @@ def locating(heading: Heading, workings: Sequence[LabelledWorking], options: Opt
 
 def _shown(working: LabelledWorking) -> Shown:
     return Shown(Response(Question(text=working.problem), "\n".join(working.parts)), tuple(working.parts))
+
+
+def _named_step(shown: Shown, reply: Written) -> int | None:
+    """A larger number is no step, and most likely the problem's answer. A few labels name the line after the last."""
+    step = wrong_step(reply)
+    return step if step is not None and step <= len(shown.parts) + 1 else None
 
 
 def _new(shown: Shown) -> int:
