@@ -4,6 +4,7 @@ import math
 from decimal import Decimal
 from typing import Any
 
+from whywrong.extras import needing
 from whywrong.records import InputError
 from whywrong.tables.grid import Grid, Row
 from whywrong.tables.number_formats import show_number
@@ -14,11 +15,9 @@ _MOST_BYTES = 2_000_000_000
 
 def read_parquet(file: str, data: bytes) -> Grid:
     """Make a row of each record, with its values as text."""
-    try:
+    with needing("parquet", f"{file}: reading Parquet"):
         import pyarrow
         import pyarrow.parquet
-    except ImportError as error:
-        raise InputError(f"{file}: reading Parquet needs pyarrow. Run: pip install 'whywrong[parquet]'") from error
     try:
         source = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(data))
         about = source.metadata

@@ -39,12 +39,18 @@ def best_labels(course, rows, scores):
 @pytest.mark.parametrize(("base", "rank"), [("encoder", 0), ("causal", 8)])
 def test_the_exported_student_alone_names_the_labels(rows, ways, bases, tmp_path, base, rank):
     teachers = ("linear", bases[base]) if rank == 0 else ("linear",)
-    recipe = replace(SMALL, students=(bases[base],), teachers=teachers, method=Method.TWO_STAGE, lora_rank=rank)
+    recipe = replace(
+        SMALL,
+        students=(bases[base], bases["encoder"])[: 1 + bool(rank)],
+        teachers=teachers,
+        method=Method.TWO_STAGE,
+        lora_rank=rank,
+    )
     results = train_classifier(rows, tmp_path, recipe, test=ways)
     assert all(one.asserted == one.label for one in results.tested)
     assert {file.suffix for file in tmp_path.iterdir()} == {".json", ".npz", ".onnx", ".md", ".html"}
     model = load_model(tmp_path)
-    model.calibration = replace(model.calibration, blend=(0.0, 1.0), sure=2.0)
+    model.calibration = replace(model.calibration, blend=(0.0, 1.0, 0.0)[: 1 + len(recipe.students)], sure=2.0)
     together = list(mark_responses([row.response for row in rows], model=model))
     assert np.mean([m.candidates[0].id == row.label for row, m in zip(rows, together, strict=True)]) > 0.9
     assert next(mark_responses([rows[30].response], model=model)) == together[30]

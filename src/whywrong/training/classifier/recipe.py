@@ -8,7 +8,6 @@ from whywrong.records import InputError
 
 LINEAR = "linear"
 """As a teacher, the model that `--quick` trains."""
-_SMALL, _DEEPER = "sentence-transformers/all-MiniLM-L6-v2", "sentence-transformers/all-MiniLM-L12-v2"
 
 
 class Method(StrEnum):
@@ -30,12 +29,12 @@ class Method(StrEnum):
 class Recipe:
     """The defaults suit two cores."""
 
-    students: tuple[str, ...] = (_SMALL,)
+    students: tuple[str, ...] = ("sentence-transformers/all-MiniLM-L6-v2",)
     """Hugging Face models or folders, each of which is trained and shipped. With none, torch is not needed."""
     teachers: tuple[str, ...] = (LINEAR,)
     """Each is `linear`, a Hugging Face model or folder, or a table of probabilities. Their chances are averaged."""
     method: Method = Method.PLAIN
-    """Distilling makes a better student, but one more like the linear model, and their blend is then worse."""
+    """Distilling makes a better student, but one more like the linear model, and their blend is then no better."""
     folds: int = 5
     """For the teachers' chances, and for calibration."""
     delta: float = 0.05
@@ -83,7 +82,7 @@ QUICK = Recipe(students=())
 PRESETS: Mapping[str, Recipe] = {
     "quick": QUICK,
     "default": Recipe(),
-    "thorough": Recipe(students=(_SMALL, _DEEPER, "intfloat/e5-small-v2")),
+    "thorough": Recipe(students=("answerdotai/ModernBERT-base",), rate=5e-5),
     "paper": Recipe(
         students=("Qwen/Qwen3-4B",),
         teachers=("Qwen/Qwen2.5-72B",),
