@@ -43,6 +43,7 @@ def test_bleu_agrees_with_sacrebleu():
         (["How many eggs does each hen lay a day?"], 0),
         (["How many trains leave the station?"], 0),
         ([*(f"Is it {n}?" for n in range(6)), *STEPS], 0),
+        (["In a week 560 eggs are laid."], 0),
         ([], 0),
     ],
 )

@@ -51,10 +51,13 @@ def steps_covered(lines: Sequence[str], steps: Sequence[str], problem: str) -> f
     given = list(map(_words, sentences(problem)[:-1]))
     asked = list(dict.fromkeys(sentence for line in lines for sentence in sentences(line)))
     wanted, covered = list(map(_words, steps)), set[int]()
-    for words in map(_words, asked[: 2 * len(steps)]):
+    for sentence in asked[: 2 * len(steps)]:
+        words = _words(sentence)
         likeness = [_likeness(words, its) for its in wanted]
         best = max(range(len(steps)), key=lambda step: (likeness[step], step not in covered))
-        if likeness[best] >= max([_ALIKE, *(_likeness(words, its) for its in given)]):
+        # Solving a step is not asking about it. A few of the right ones are orders, such as "Define a variable".
+        asks = "?" in sentence or "?" not in steps[best]
+        if asks and likeness[best] >= max([_ALIKE, *(_likeness(words, its) for its in given)]):
             covered.add(best)
     return len(covered) / len(steps)
 

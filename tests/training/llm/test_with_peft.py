@@ -208,6 +208,7 @@ def test_the_benchmark_sets_before_and_after_side_by_side(trained, labelled):
     (task,) = json.loads(result.stdout)["tasks"]
     found = {(row["kind"], "before tuning" in row["entrant"]): row for row in task["results"]}
     before, after = (found["both", is_before]["scores"]["accuracy"]["value"] for is_before in (True, False))
+    assert task["comparisons"][0]["second"] == found["both", True]["entrant"]
     assert before < after and found["model", True]["unparsed"] == found["model", False]["unparsed"] == 8
 
 

@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter
 
-from whywrong.benchmarks.contests.tasks import Credit, Entrant, Heading, Item, Metric
+from whywrong.benchmarks.contests.tasks import Better, Credit, Entrant, Heading, Item, Metric
 from whywrong.evaluation.clustered import Tally, clustered
 from whywrong.evaluation.metrics import Figure
 from whywrong.models.cache import content_key
@@ -81,7 +81,9 @@ class Result:
 
     def figure(self, metric: Metric) -> Figure | None:
         tallies, count = self.tallies.get(metric.name, ()), self.counts.get(metric.name, 0)
-        return next(iter(clustered(metric.name, tallies, count, metric.unit)), None)
+        found = next(iter(clustered(metric.name, tallies, count, metric.unit)), None)
+        is_an_error = metric.better is Better.LOWER  # It can't be below zero, whatever its interval says.
+        return replace(found, low=max(found.low, 0)) if is_an_error and found and found.low else found
 
     def as_json(self) -> bytes:
         return json.dumps({"format": FORMAT, **_ADAPTER.dump_python(self, mode="json")}, separators=(",", ":")).encode()

@@ -93,11 +93,11 @@ def usual_settings(benchmark: str, samples: int, reasoning: str | None) -> dict[
 
 def name_of(benchmark: str, llm: LanguageModel, options: Options, is_base: bool = False) -> str:
     """With every setting that can move a score, so that two runs that differ are two entrants."""
-    settings = llm.settings
+    settings, tuned = llm.settings, llm.endpoint.tuned
     usual = Settings(settings.name, **usual_settings(benchmark, settings.samples, settings.reasoning))
     about = (
-        *(["before tuning" if is_base else "tuned"] if llm.endpoint.tuned else []),
-        *([llm.endpoint.weights[:6]] if llm.endpoint.weights else []),
+        *([f"{'before' if is_base else 'after'} tuning {content_key(repr(tuned))[:6]}"] if tuned else []),
+        *([f"weights {llm.endpoint.weights[:6]}"] if llm.endpoint.weights else []),
         *(choice for choice in settings.manner if choice not in usual.manner),
         *([f"{settings.samples} samples"] if settings.samples > 1 else []),
         *([f"{settings.max_tokens:,} tokens"] if settings.max_tokens != usual.max_tokens else []),

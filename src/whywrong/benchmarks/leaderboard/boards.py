@@ -1,5 +1,6 @@
 """Results that may be compared, ranked. Those of other items or another rater go on a board of their own."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -139,7 +140,7 @@ def _column(heading: Heading, results: Sequence[Result]) -> Column:
 
 
 def _comparisons(rows: Sequence[Row], metric: Metric) -> Iterator[Comparison]:
-    """Each entrant with the next and with the best baseline, and whywrong's use of a model with that model alone."""
+    """Each entrant with the next and the best baseline; a model with and without whywrong, and with its base."""
     real = [row for row in rows if row.rank and row.entrant.side is not Side.BASELINE]
     trivial = [row for row in rows if row.rank and row.entrant.side is Side.BASELINE][:1]
     helped = [
@@ -148,8 +149,15 @@ def _comparisons(rows: Sequence[Row], metric: Metric) -> Iterator[Comparison]:
         for bare in real
         if (both.entrant.side, bare.entrant.side, both.entrant.model) == (Side.BOTH, Side.MODEL, bare.entrant.model)
     ]
+    tuned = [
+        (after, before)
+        for after in real
+        for tuning in re.findall(r"\(after( tuning \w+)", after.entrant.model)
+        for before in real
+        if f"(before{tuning}" in before.entrant.model and before.entrant.side is after.entrant.side
+    ]
     seen = set()
-    for first, second in (*helped, *pairwise(real), *((row, best) for row in real for best in trivial)):
+    for first, second in (*tuned, *helped, *pairwise(real), *((row, best) for row in real for best in trivial)):
         if (pair := frozenset((first.entrant, second.entrant))) not in seen:
             seen.add(pair)
             a, b = (row.result.tallies[metric.name] for row in (first, second))
