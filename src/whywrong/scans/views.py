@@ -7,7 +7,7 @@ from scipy import ndimage
 from whywrong.scans.layout import Cutting
 
 _SIDE, _MARGIN = 512, 8
-"""One tile of the default model. Left to itself it cuts a line into as many as 17, and reads it no better."""
+"""One tile of the default model. Left to itself it cuts a picture into as many as 17, each as slow."""
 _STROKE = 4.5
 _SYMBOL = 54
 _MOST_STRETCH = 2
