@@ -43,5 +43,5 @@ def test_a_damaged_file_is_named(parquet, saved):
 def test_the_missing_extra_is_named(parquet, monkeypatch):
     path = parquet(answer=["4"])
     monkeypatch.setitem(sys.modules, "pyarrow", None)
-    with pytest.raises(InputError, match=r"whywrong\[parquet\]"):
+    with pytest.raises(InputError, match=r"needs the parquet extra"):
         read_responses(path)
