@@ -1,5 +1,6 @@
 """The command line: a thin command in each file."""
 
+import gc
 import io
 import os
 import sys
@@ -45,6 +46,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A Windows code page has no √ or −. An escape keeps their meaning, where a question mark would not.
         sys.stdout.reconfigure(errors="backslashreplace")
+    gc.freeze()  # What was imported lives to the end, and searching it for garbage takes a tenth of a short run.
     try:
         app()
     except InputError as error:

@@ -11,4 +11,4 @@ def print_figures(figures: Sequence[Figure], indent: str = "") -> None:
         count = f"n = {figure.count:,}" if figure.count else ""
         interval = "" if figure.low is None else f"{shown(figure, figure.low)} to {shown(figure, figure.high)}"
         unit = "" if figure.unit == "%" else figure.unit
-        print(f"{indent}{figure.name:<{width}}  {shown(figure):>7} {interval or unit:<19} {count}".rstrip())
+        print(f"{indent}{figure.name:<{width}}  {shown(figure):>7} {f'{unit} {interval}'.strip():<19} {count}".rstrip())
