@@ -35,7 +35,8 @@ class Guard:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
-            return await self._app(scope, receive, send)
+            await self._app(scope, receive, send)
+            return
         request = Request(scope)
         most = MOST_UPLOADED if request.headers.get("content-type", "").startswith("multipart/") else MOST_SENT
         received = 0
