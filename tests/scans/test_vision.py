@@ -74,7 +74,11 @@ def test_nothing_goes_to_a_remote_model_unasked(llm_server, open_llm, photo, mod
     llm = open_llm(**model)
     assert needs_consent(ScanSettings(), llm) and not needs_consent(ScanSettings(reader="local"), llm)
     with pytest.raises(InputError, match=r"--name-area.*--send-names"):
-        list(mark_responses([Response(QUESTION, scan=str(photo("a.jpg")))], llm=llm))
+        list(transcribe(gather_scripts([photo("a.jpg")]).scripts, llm=llm))
+    # Read here, a name on the page would still go out as a line of the working.
+    for settings in (ScanSettings(), ScanSettings(reader="local")):
+        with pytest.raises(InputError, match=r"--name-area.*--send-names"):
+            list(mark_responses([Response(QUESTION, scan=str(photo("a.jpg")))], llm=llm, scans=settings))
     assert not llm_server.requests
 
 

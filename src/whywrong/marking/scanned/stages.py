@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from whywrong.grading import Rubric, Rubrics, rescored, rubric_for
-from whywrong.records import GradedItem, Marking, Response, Verdict
+from whywrong.records import GradedItem, InputError, Marking, Response, Verdict
 from whywrong.scans import ScanSettings
+from whywrong.scans.settings import may_see_pages
 from whywrong.transcripts import Transcript
 
 if TYPE_CHECKING:
@@ -22,6 +23,11 @@ def vouched(responses: Iterable[Response], settings: ScanSettings, llm: "Languag
         if response.scan or response.transcript:
             from whywrong.scans.attached import with_transcripts
 
+            if llm and not llm.settings.dry_run and not may_see_pages(settings, llm):
+                raise InputError(
+                    f"pages or their transcripts would go to {llm.settings.name}, with any names that are written on them. "
+                    "Blank those out with --name-area top:12, or agree with --send-names."
+                )
             yield from map(_with_doubt, with_transcripts([response, *remaining], settings, llm))
         else:
             yield response
