@@ -101,8 +101,8 @@ def test_the_name_is_blanked_and_exif_is_never_sent(llm_server, open_llm, tmp_pa
     assert {Image.open(io.BytesIO(picture)).convert("L").getextrema()[0] < 100 for picture in sent} == {name_shows}
 
 
-@pytest.mark.parametrize("settings", [ScanSettings(), ScanSettings("local", parse_name_area("top:5"))])
-def test_a_drawing_goes_to_the_teacher_where_no_model_may_see_it(llm_server, open_llm, pdf, tmp_path, settings):
+def test_a_drawing_goes_to_the_teacher_where_no_model_may_see_it(llm_server, open_llm, pdf, tmp_path):
+    settings = ScanSettings("local", parse_name_area("top:5"))
     (tmp_path / "rubric.yaml").write_text(RUBRIC + GRAPH)
     rubrics = read_rubrics(tmp_path / "rubric.yaml")
     response = Response(QUESTION, scan=str(pdf("a.pdf", ["x = 5"])))

@@ -25,7 +25,7 @@ def vouched(responses: Iterable[Response], settings: ScanSettings, llm: "Languag
 
             if llm and not llm.settings.dry_run and not may_see_pages(settings, llm):
                 raise InputError(
-                    f"pages or their transcripts would go to {llm.settings.name}, with any names that are written on them. "
+                    f"pages or their transcripts would go to {llm.settings.name}, with any names on them. "
                     "Blank those out with --name-area top:12, or agree with --send-names."
                 )
             yield from map(_with_doubt, with_transcripts([response, *remaining], settings, llm))
