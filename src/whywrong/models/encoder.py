@@ -31,8 +31,7 @@ class Encoder:
 
     def __init__(self, weights: Path, tokenizer: Path) -> None:
         self._tokenizer, self._session = load(weights, tokenizer, threads=1)
-        # Twice the cores, since each thread spends much of its time waiting for the interpreter's lock.
-        self._pool = ThreadPoolExecutor(2 * (cpu_count() or 1))
+        self._pool = ThreadPoolExecutor(cpu_count())
 
     def scores(self, texts: Sequence[Text]) -> NDArray[np.float32]:
         return self.start(texts)()

@@ -117,7 +117,7 @@ def _cause(item: Marked) -> str:
     diagnosis = item.marking.diagnosis
     if item.outcome not in (Outcome.WRONG, Outcome.FLAWED):
         return item.outcome
-    if diagnosis is None or item.is_unexplained:
+    if diagnosis is None or item.is_unexplained or diagnosis.id == Kind.UNCLEAR:
         return "unexplained" if item.outcome is Outcome.WRONG else "right after a wrong step"
     return {Kind.MISCONCEPTION: "with another misconception", Kind.SLIP: "slipped"}.get(diagnosis.kind, "unfinished")
 
