@@ -106,6 +106,11 @@ class Labelled:
         return kind_of(self.label)
 
 
+def is_sure_enough(kind: Kind, chance: float, threshold: float) -> bool:
+    """Whether a trained model may assert its best label. The threshold is there to limit false alarms."""
+    return chance > (threshold if kind is Kind.MISCONCEPTION else LIKELY)
+
+
 def kind_of(label: str) -> Kind:
     """The sort of explanation that a label gives."""
     return Kind(label) if label in (Kind.SOUND, Kind.SLIP, Kind.UNCLEAR) else Kind.MISCONCEPTION
@@ -145,6 +150,11 @@ class Diagnosis:
     """What proposed it."""
     evidence: str
     """What a teacher can check at a glance."""
+
+    @property
+    def label(self) -> str:
+        """What a person would label it: every sort of slip is `slip`."""
+        return self.id if self.kind is Kind.MISCONCEPTION else str(self.kind)
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from whywrong.benchmarks import Run
+from whywrong.evaluation.diagnoses import outcome
 from whywrong.evaluation.eedi import Distractor, distractors
 from whywrong.evaluation.metrics import Figure, mean, share
 from whywrong.marking import mark_responses
@@ -46,5 +47,4 @@ def _marked(items: Sequence[Distractor], catalogue: Catalogue) -> list[tuple[Dis
 
 
 def _precision(item: Distractor, marking: Marking) -> float:
-    """With one right label, average precision is one over its rank."""
-    return next((1 / rank for rank, one in enumerate(marking.candidates, 1) if one.id == item.label), 0.0)
+    return outcome(item.label, marking).precision(_TOP)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from whywrong.classifier.questions import Numbers, Scores, softmax
-from whywrong.records import LIKELY, Kind, kind_of
+from whywrong.records import LIKELY, is_sure_enough, kind_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,4 +32,4 @@ class Calibration:
         return chances
 
     def asserts(self, label: str, chance: float) -> bool:
-        return chance > (self.threshold if kind_of(label) is Kind.MISCONCEPTION else LIKELY)
+        return is_sure_enough(kind_of(label), chance, self.threshold)

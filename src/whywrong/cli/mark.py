@@ -85,9 +85,11 @@ def mark(
     rubrics = read_rubrics(rubric, catalogue) if rubric else None
     questions = read_key(key) if key else None
     scans = scan_settings(reader, name_area, send_names)
-    paper = [path for path in paths if is_on_paper(path)]
-    paths = [*(path for path in paths if path not in paper), *paper]
-    readings = [read_responses(path, questions) for path in paths if path not in paper]
+    typed, paper = list[Path](), list[Path]()
+    for path in paths:
+        (paper if is_on_paper(path) else typed).append(path)
+    paths = [*typed, *paper]
+    readings = [read_responses(path, questions) for path in typed]
     asked = questions.entries if questions else [Question(id) for id in (rubrics.by_question if rubrics else ()) if id]
     readings += read_paper(paper, asked, pages_each, students, scans, llm)
     reading = merged(readings)

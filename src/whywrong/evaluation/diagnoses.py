@@ -38,10 +38,9 @@ class Outcome:
 
 
 def outcome(label: str, marking: Marking) -> Outcome:
-    """Every sort of slip counts as `slip`, as in a label."""
     candidates, found = marking.candidates, marking.diagnosis
-    ranked = dict.fromkeys(one.id if one.kind is Kind.MISCONCEPTION else str(one.kind) for one in candidates)
-    asserted = None if found is None else found.id if found.kind is Kind.MISCONCEPTION else str(found.kind)
+    ranked = dict.fromkeys(one.label for one in candidates)
+    asserted = found.label if found else None
     return Outcome(label, tuple(ranked), asserted, candidates[0].confidence if candidates else None)
 
 

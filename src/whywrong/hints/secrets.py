@@ -8,7 +8,7 @@ from functools import lru_cache
 from flint import fmpq
 
 from whywrong.hints.numbers import every_number, in_digits
-from whywrong.maths.comparing import arbitrary_constant, difference, stated_values
+from whywrong.maths.comparing import arbitrary_constant, proved_same, stated_values
 from whywrong.maths.equality import equal
 from whywrong.maths.limits import MathsError, OutOfWork, budget
 from whywrong.maths.reading import Piece, read
@@ -77,7 +77,12 @@ class Secret:
 
     def _gives(self, answer: Node, piece: Piece, text: str) -> bool:
         tree, values = bare(piece.tree), _values(answer)
-        if tree not in self.seen and answer.holds & STRUCTURE and tree.op == answer.op != "rel" and _same(answer, tree):
+        if (
+            tree not in self.seen
+            and answer.holds & STRUCTURE
+            and tree.op == answer.op != "rel"
+            and proved_same(answer, tree)
+        ):
             return True
         declared = (form for result in self._declared(piece, text) for form in _with_bare_percentage(result))
         if any(_matches(value, result) for result in declared for value in values):
@@ -179,7 +184,7 @@ def _matches(value: Node, part: Node) -> bool:
     if part.symbols != value.symbols or part.holds & (OPAQUE | CALCULUS):
         return False
     if (value.holds | part.holds) & STRUCTURE:
-        return part.op == value.op and _same(value, part)
+        return part.op == value.op and proved_same(value, part)
     if value.symbols:
         return equal(value, part)
     if value.holds & part.holds & UNIT and equal(value, part):
@@ -191,12 +196,5 @@ def _matches(value: Node, part: Node) -> bool:
 def _rounds(part: Node, value: Node) -> bool:
     try:
         return part.op == "num" and "." in part.text and figures(part) > 1 and is_rounding(part, evaluate(value))
-    except MathsError:
-        return False
-
-
-def _same(first: Node, second: Node) -> bool:
-    try:
-        return difference(first, second) is None
     except MathsError:
         return False

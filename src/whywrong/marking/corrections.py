@@ -81,8 +81,7 @@ def _regraded(
 
 def label_of(marking: Marking) -> str | None:
     """The label that says the same as the marking's diagnosis."""
-    found = marking.diagnosis
-    return None if found is None else found.id if found.kind is Kind.MISCONCEPTION else str(found.kind)
+    return marking.diagnosis.label if marking.diagnosis else None
 
 
 def _judgement(marking: Marking) -> tuple[object, ...]:

@@ -139,6 +139,14 @@ def _open_choices(key: Reading, answer: Reading) -> frozenset[Choice]:
     return choices - DOUBTFUL - {Choice.BULLET}
 
 
+def proved_same(first: Node, second: Node) -> bool:
+    """False where they differ, and also where we can't tell."""
+    try:
+        return difference(first, second) is None
+    except MathsError:
+        return False
+
+
 def difference(key: Node, answer: Node) -> Difference | None:
     """How two trees differ in meaning, or None where they don't. Raises MathsError where we can't tell."""
     key, answer = worked(key), worked(answer)

@@ -3,6 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from whywrong.tables.receipt import counted as count
+
+__all__ = ["APPLIES", "clip", "count", "listed", "question_label"]
+
 # Terminal escapes, other control characters, and the marks that reverse the direction of what follows.
 _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -18,11 +22,6 @@ def clip(text: str, limit: int) -> str:
 def question_label(id: str) -> str:
     """``Q3`` for ``3``, which would be lost among the counts around it."""
     return clip(f"Q{id}" if id[:1].isdigit() and len(id) <= 4 and id.isalnum() else id, 40)
-
-
-def count(number: int, noun: str) -> str:
-    """``1 student``, ``2 students``."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def listed(names: Sequence[str], characters: int) -> str:

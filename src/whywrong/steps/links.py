@@ -1,6 +1,6 @@
 """One sign between two expressions that have no letters."""
 
-from whywrong.maths.comparing import Difference, difference, show, worked
+from whywrong.maths.comparing import Difference, difference, proved_same, show, worked
 from whywrong.maths.limits import MathsError, Undefined
 from whywrong.maths.statements import holds
 from whywrong.maths.tree import PLUS_MINUS, STRUCTURE, UNIT, Node, div, is_single, relation, walk
@@ -17,14 +17,7 @@ def differs(left: Node, right: Node) -> Difference | None:
     if not (left.holds | right.holds) & UNIT or _converts(left, right):
         return difference(left, right)
     found = difference(without_units(left), without_units(right))
-    return None if found and _agree_with_units(left, right) else found
-
-
-def _agree_with_units(left: Node, right: Node) -> bool:
-    try:
-        return difference(left, right) is None
-    except MathsError:
-        return False
+    return None if found and proved_same(left, right) else found
 
 
 def _converts(left: Node, right: Node) -> bool:

@@ -9,7 +9,17 @@ from whywrong.marking.corrections import KINDS
 from whywrong.misconceptions import Catalogue
 from whywrong.models.llm import LanguageModel, Undecided, Weights
 from whywrong.models.llm.tuned import Thresholds
-from whywrong.records import LIKELY, Diagnosis, Kind, Marking, Response, Source, Status, Verdict, kind_of
+from whywrong.records import (
+    Diagnosis,
+    Kind,
+    Marking,
+    Response,
+    Source,
+    Status,
+    Verdict,
+    is_sure_enough,
+    kind_of,
+)
 
 Ranking = tuple[Diagnosis, ...]
 
@@ -64,7 +74,7 @@ def with_ranking(marking: Marking, ranking: Ranking | Undecided, threshold: floa
     if isinstance(ranking, Undecided):
         return left_open(marking, "diagnose it", ranking)
     best, ranked = ranking[0], {one.id for one in ranking}
-    is_sure = best.confidence > (threshold if best.kind is Kind.MISCONCEPTION else LIKELY)
+    is_sure = is_sure_enough(best.kind, best.confidence, threshold)
     agrees = marking.diagnosis is not None and marking.diagnosis.kind is best.kind is Kind.SOUND
     disputes = is_sure and best.kind in (Kind.MISCONCEPTION, Kind.SLIP) and marking.verdict is Verdict.CORRECT
     return replace(
