@@ -40,6 +40,15 @@ BENCHMARKS = {
     "overlap": ("overlap",),
 }
 """The parts that are written for one benchmark. `contests` has the tasks that any model can enter."""
+_PACKAGES = {
+    **dict.fromkeys(("answers", "steps", "classes", "misconceptions"), "marking"),
+    **dict.fromkeys(("classifier", "distillation"), "classifier"),
+    **dict.fromkeys(("tutoring", "rater"), "tutoring"),
+    "rubric": "grading",
+    "handwriting": "scans",
+    "overlap": "contests",
+}
+"""Where each benchmark's parts are, a module each."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,4 +74,6 @@ class Run:
 
 
 def measure(part: str, run: Run) -> Iterator[Figure]:
-    yield from import_module(f"{__name__}.{part}").measure(run)
+    benchmark = next(name for name, parts in BENCHMARKS.items() if part in parts)
+    package = __name__ if part.endswith(("speed", "app")) else f"{__name__}.{_PACKAGES[benchmark]}"
+    yield from import_module(f"{package}.{part}").measure(run)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache, partial
 
 from whywrong.benchmarks.contests.tasks import Shown
-from whywrong.benchmarks.workings import wrong_part
+from whywrong.benchmarks.marking.workings import wrong_part
 from whywrong.evaluation.parsing import final_number
 from whywrong.hints.sub_questions import outstanding, sub_questions
 from whywrong.marking import mark, mark_responses

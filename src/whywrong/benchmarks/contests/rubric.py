@@ -24,8 +24,8 @@ from whywrong.benchmarks.contests.tasks import (
     baseline,
     beside,
 )
-from whywrong.benchmarks.rubric import Entrant as Grader
-from whywrong.benchmarks.rubric import entrants, from_images, outcome_of, transcribed
+from whywrong.benchmarks.grading.rubric import Entrant as Grader
+from whywrong.benchmarks.grading.rubric import entrants, from_images, outcome_of, transcribed
 from whywrong.evaluation.marked_scripts import MarkedScript, Subject, realmath, subjects
 from whywrong.evaluation.parsing import spoken
 from whywrong.grading import Decision, Rubrics, rubric_for

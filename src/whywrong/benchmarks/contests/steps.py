@@ -21,7 +21,7 @@ from whywrong.benchmarks.contests.tasks import (
     baseline,
     beside,
 )
-from whywrong.benchmarks.word_problems import first_new_number
+from whywrong.benchmarks.marking.word_problems import first_new_number
 from whywrong.evaluation.parsing import wrong_step
 from whywrong.evaluation.word_problems import LabelledWorking, bigbench, mr_gsm8k, processbench, stepverify
 from whywrong.models.llm import Written

@@ -24,7 +24,7 @@ from whywrong.benchmarks.contests.tasks import (
     beside,
     sampled,
 )
-from whywrong.benchmarks.hints import numbers_in
+from whywrong.benchmarks.tutoring.hints import numbers_in
 from whywrong.evaluation.mathtutorbench import DIALOGUES, HARD_DIALOGUES, subject_of, teachers_replies
 from whywrong.evaluation.parsing import next_turn
 from whywrong.hints.wording import sentences

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from whywrong.benchmarks import Run
-from whywrong.benchmarks.workings import wrong_part
+from whywrong.benchmarks.marking.workings import wrong_part
 from whywrong.evaluation.metrics import Figure, share
 from whywrong.marking import mark
 from whywrong.records import Marking, Status

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from whywrong.benchmarks import Run
-from whywrong.benchmarks.hints import numbers_in
+from whywrong.benchmarks.tutoring.hints import numbers_in
 from whywrong.evaluation.metrics import Figure, share
 from whywrong.evaluation.tutor_replies import V2, mrbench
 from whywrong.tutoring import Breach, guard

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from whywrong.benchmarks import Run
-from whywrong.benchmarks.distillation import ablation
-from whywrong.benchmarks.map_few import ROWS
+from whywrong.benchmarks.classifier.distillation import ablation
+from whywrong.benchmarks.classifier.map_few import ROWS
 from whywrong.evaluation.map_explanations import for_training, sampled
 from whywrong.evaluation.metrics import Figure
 

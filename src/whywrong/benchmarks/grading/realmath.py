@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from whywrong.benchmarks import Run
-from whywrong.benchmarks.rubric import entrants
+from whywrong.benchmarks.grading.rubric import entrants
 from whywrong.evaluation.marked_scripts import realmath
 from whywrong.evaluation.metrics import Figure, mean, share
 from whywrong.records import Marking, Question, Response

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from whywrong.benchmarks import Run
-from whywrong.benchmarks.map_classifier import trained
+from whywrong.benchmarks.classifier.map_classifier import trained
 from whywrong.evaluation.map_explanations import for_training, sampled
 from whywrong.evaluation.metrics import Figure
 

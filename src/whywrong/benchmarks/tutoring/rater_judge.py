@@ -7,7 +7,7 @@ from importlib.resources import files
 from typing import Literal
 
 from whywrong.benchmarks import Run
-from whywrong.benchmarks.rater import criteria_figures
+from whywrong.benchmarks.tutoring.rater import criteria_figures
 from whywrong.evaluation.metrics import Figure, share
 from whywrong.evaluation.tutor_replies import V3, bridge, mrbench
 from whywrong.marking.consulting.material import as_text

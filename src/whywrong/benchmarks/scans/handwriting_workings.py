@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 
 from whywrong.benchmarks import Run
-from whywrong.benchmarks.handwriting_pages import is_found
+from whywrong.benchmarks.scans.handwriting_pages import is_found
 from whywrong.evaluation.metrics import Figure, share
 from whywrong.evaluation.splits import Split
 from whywrong.evaluation.synthetic import invented_responses

@@ -1,0 +1,1 @@
+"""Classifiers, trained and then measured through the pipeline."""

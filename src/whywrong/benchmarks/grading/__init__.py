@@ -1,0 +1,1 @@
+"""Grades, against those of a human marker."""

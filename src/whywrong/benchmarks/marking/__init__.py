@@ -1,0 +1,1 @@
+"""Verdicts, wrong steps and misconceptions, with no trained model."""

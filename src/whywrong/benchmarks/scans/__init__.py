@@ -1,0 +1,1 @@
+"""Reading handwriting, and marking from what was read."""

@@ -1,0 +1,1 @@
+"""Hints, the dialogue, its guard and the rater."""
