@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 
@@ -48,3 +49,23 @@ def test_forgetting_a_student_takes_their_entries_in_every_section(folder):
         note_student(key, student)
     assert forget_student("student  01") == 2
     assert [recall("replies", "a"), recall("pages", "b"), recall("pages", "c")] == [None, None, b"work"]
+
+
+def test_an_entry_that_windows_will_not_replace_stands_and_no_copy_is_left(folder, monkeypatch):
+    def in_use(*_):
+        raise PermissionError(13, "Access is denied")
+
+    remember("pages", "a", b"work")
+    monkeypatch.setattr(Path, "replace", in_use)
+    remember("pages", "a", b"work")
+    assert [path.read_bytes() for path in (folder / "pages").iterdir()] == [b"work"]
+
+
+def test_forgetting_a_student_takes_an_entry_that_a_kill_left_half_written(folder, monkeypatch):
+    note_student("a", "Student 01")
+    with monkeypatch.context() as killed:
+        for name in ("replace", "unlink"):
+            killed.setattr(Path, name, lambda *_, **__: None)
+        remember("pages", "a", b"work")
+    assert recall("pages", "a") is None
+    assert forget_student("Student 01") == 1 and not list((folder / "pages").iterdir())

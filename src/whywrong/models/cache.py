@@ -33,20 +33,24 @@ def recall(section: str, key: str) -> bytes | None:
 
 
 def remember(section: str, key: str, data: bytes) -> None:
-    """Keep a result, whole or not at all. A folder that can't be written costs time, and is no error."""
-    folder = cache_folder() / section
+    """Keep a result, whole or not at all, however many processes share the folder. A failure only costs time."""
+    entry = cache_folder() / section / f"{key}{_SUFFIX}"
     with suppress(OSError):
-        for private in (cache_folder(), folder):
+        for private in (cache_folder(), entry.parent):
             private.mkdir(mode=0o700, parents=True, exist_ok=True)
-        handle, partial = mkstemp(_SUFFIX, dir=folder)
-        with os.fdopen(handle, "wb") as file:
-            file.write(data)
-        Path(partial).replace(folder / f"{key}{_SUFFIX}")
+        # Named after its entry, so that one left by a kill is purged with that entry.
+        handle, partial = mkstemp(prefix=entry.name, dir=entry.parent)
+        try:
+            with os.fdopen(handle, "wb") as file:
+                file.write(data)
+            Path(partial).replace(entry)  # Windows refuses while another process reads the same result.
+        finally:
+            Path(partial).unlink(missing_ok=True)
 
 
 def purge(section: str = "*", key: str = "*") -> int:
     """Delete one entry, one section or everything, and say how many entries went."""
-    entries = list(cache_folder().glob(f"{section}/{key}{_SUFFIX}"))
+    entries = list(cache_folder().glob(f"{section}/{key}{_SUFFIX}*"))
     for entry in entries:
         entry.unlink(missing_ok=True)
     return len(entries)

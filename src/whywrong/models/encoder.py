@@ -10,6 +10,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from whywrong.models.threads import thread_limit
 from whywrong.records import InputError
 
 Text = str | tuple[str, str]
@@ -31,7 +32,7 @@ class Encoder:
 
     def __init__(self, weights: Path, tokenizer: Path) -> None:
         self._tokenizer, self._session = load(weights, tokenizer, threads=1)
-        self._pool = ThreadPoolExecutor(cpu_count())
+        self._pool = ThreadPoolExecutor(thread_limit() or cpu_count())
 
     def scores(self, texts: Sequence[Text]) -> NDArray[np.float32]:
         return self.start(texts)()
@@ -60,10 +61,10 @@ def tokens(tokenizer: Tokenizer, texts: Sequence[Text]) -> list[NDArray[np.int64
 
 def load(weights: Path, tokenizer: Path, threads: int = 0) -> tuple[Tokenizer, onnxruntime.InferenceSession]:
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
+    options.intra_op_num_threads = threads or thread_limit() or 0
     # Between batches the marking needs the cores, which idle threads would otherwise spin on.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    onnxruntime.disable_telemetry_events()
+    onnxruntime.disable_telemetry_events()  # Some Windows builds ignore the variable.
     try:
         reader = Tokenizer.from_file(str(tokenizer))
         session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])

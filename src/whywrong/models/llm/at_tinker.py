@@ -31,7 +31,6 @@ _AMBIENT = {
 def connect(endpoint: Endpoint) -> tinker.ServiceClient:
     # The SDK's own default is to report each call, and each exception with its message.
     os.environ.setdefault("TINKER_TELEMETRY", "0")
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     blanked = {header: "" for variable, header in _AMBIENT.items() if variable in os.environ}
     service = tinker.ServiceClient(base_url=endpoint.url, api_key=endpoint.key, default_headers_overrides=blanked)
     session: Future[object] = Future()

@@ -1,7 +1,6 @@
 """A Hugging Face model, or an adapter on one, run in this process."""
 
 import asyncio
-import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -24,8 +23,7 @@ from whywrong.records import InputError
 
 
 def quieten() -> None:
-    """Call it before loading a model. It turns telemetry off."""
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    """Call it before loading a model."""
     from transformers.utils import logging
 
     # Its bar for reading the weights would break into ours. The Hub's bars for downloads stay.
