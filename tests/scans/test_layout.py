@@ -4,7 +4,7 @@ from random import Random
 import pytest
 from PIL import Image, ImageDraw
 
-from whywrong.benchmarks.handwriting_pages import is_found
+from whywrong.benchmarks.scans.handwriting_pages import is_found
 from whywrong.evaluation.paper import photographed
 from whywrong.evaluation.rendering import handwritten
 from whywrong.scans.layout import find_regions

@@ -5,7 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from whywrong import InputError, load_catalogue, mark
-from whywrong.benchmarks.dialogues import faults, lesson
+from whywrong.benchmarks.tutoring.dialogues import faults, lesson
 from whywrong.cli import app
 from whywrong.tutoring import Tutor
 

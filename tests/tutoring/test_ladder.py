@@ -3,7 +3,7 @@ import re
 import pytest
 
 from whywrong import load_catalogue, mark
-from whywrong.benchmarks.hints import numbers_in
+from whywrong.benchmarks.tutoring.hints import numbers_in
 from whywrong.hints.retelling import own_story, retold
 from whywrong.hints.wording import sentences
 from whywrong.records import Question
