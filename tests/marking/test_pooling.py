@@ -6,7 +6,7 @@ import pytest
 from whywrong import Diagnosis, Kind, Marking, Question, Response, Source, Verdict, load_catalogue, mark, mark_responses
 from whywrong.evaluation.synthetic import invented_responses
 from whywrong.evaluation.synthetic_classes import Cause, invented_class
-from whywrong.marking.pooling import pool
+from whywrong.marking.pooling import findings_of, reconsidered
 
 
 def row(student="Ana", question="Q1", answer="7", class_id=None, source=Source.RULE, **confidences):
@@ -22,8 +22,10 @@ def row(student="Ana", question="Q1", answer="7", class_id=None, source=Source.R
 
 
 def pooled(*rows):
-    responses, markings = zip(*rows, strict=True)
-    return pool(responses, markings, lambda _, diagnosis: f"about {diagnosis and diagnosis.id}")
+    def hint_for(_, diagnosis):
+        return f"about {diagnosis and diagnosis.id}"
+
+    return [reconsidered(*row, finding, hint_for) for row, finding in zip(rows, findings_of(rows), strict=True)]
 
 
 def test_a_misconception_shown_elsewhere_makes_a_candidate_the_diagnosis():

@@ -10,7 +10,7 @@ from whywrong.maths.reading import read, whole
 from whywrong.maths.tree import Node
 from whywrong.maths.values import precision
 from whywrong.misconceptions.signatures import signature
-from whywrong.records import Marking, Question, Response, Verdict
+from whywrong.records import Marking, Response, Verdict
 
 _WORK = 20_000
 
@@ -27,15 +27,7 @@ class GivenAnswer:
     """How many different students those rows come from."""
 
 
-def by_question(responses: Iterable[Response]) -> list[list[int]]:
-    """The rows of each question that each class was set."""
-    rows: defaultdict[tuple[str, Question], list[int]] = defaultdict(list)
-    for row, response in enumerate(responses):
-        rows[response.class_id or "", response.question].append(row)
-    return list(rows.values())
-
-
-def count_students(responses: Sequence[Response], rows: Iterable[int]) -> int:
+def _count_students(responses: Sequence[Response], rows: Iterable[int]) -> int:
     """A second attempt is not a second student. A row with no name is taken to be a student of its own."""
     return len({(responses[row].class_id or "", responses[row].student or row) for row in rows})
 
@@ -46,18 +38,18 @@ def wrong_answers(responses: Sequence[Response], markings: Sequence[Marking], ro
     for row in rows:
         marking = markings[row]
         if marking.verdict is Verdict.INCORRECT and marking.answer:
-            value, text = _meaning(marking.answer)
+            value, text = meaning(marking.answer)
             groups[value].append((row, text))
     answers = []
     for group in groups.values():
         giving, spellings = zip(*group, strict=True)
         shortest = min(spellings, key=lambda text: (len(text), text))
-        answers.append(GivenAnswer(shortest, giving, count_students(responses, giving)))
+        answers.append(GivenAnswer(shortest, giving, _count_students(responses, giving)))
     return sorted(answers, key=lambda answer: (-answer.students, answer.text))
 
 
 @lru_cache(maxsize=4_096)
-def _meaning(answer: str) -> tuple[Hashable, str]:
+def meaning(answer: str) -> tuple[Hashable, str]:
     """What an answer is worth, and the part of it that says so. One with no value stands for itself."""
     try:
         with budget(_WORK), precision(96):

@@ -1,31 +1,48 @@
 """The one pipeline, from responses to their markings. Every interface and benchmark calls it."""
 
 import gc
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
-from itertools import islice
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import islice, tee
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from whywrong.grading import Rubrics, graded, read_rubrics, rubric_for
 from whywrong.marking.corrections import corrected
 from whywrong.marking.first_pass import first_look, hint_again
 from whywrong.marking.injection import flagged
-from whywrong.marking.pooling import pool
+from whywrong.marking.pooling import Finding, findings_of, reconsidered
 from whywrong.marking.scanned import finished, vouched
 from whywrong.misconceptions import Catalogue, load_catalogue
 from whywrong.records import Correction, Marking, Question, Response
 from whywrong.scans import ScanSettings
 
 if TYPE_CHECKING:
-    from whywrong.classifier.model import Model
+    from whywrong.classifier.model import Model, Opinion
     from whywrong.models.llm import LanguageModel
 
 _ALLOCATIONS = 100_000
 _AT_ONCE = 512
 _SHORTLIST = 10
 """The candidates that later stages choose among, however few the caller wants."""
+
+Looked = tuple[Response, Marking]
+_Row = TypeVar("_Row", Looked, tuple[Response, Marking, "Opinion | None"])
+
+
+@dataclass(frozen=True, slots=True)
+class Means:
+    """What a run marks with: the arguments of `mark_responses`."""
+
+    top: int
+    catalogue: Catalogue
+    rubrics: Rubrics | None = None
+    model: "Model | None" = None
+    llm: "LanguageModel | None" = None
+    scans: ScanSettings = ScanSettings()
+    corrections: Mapping[str, Correction] = field(default_factory=dict)
 
 
 def mark(
@@ -75,43 +92,61 @@ def mark_responses(
 ) -> Iterator[Marking]:
     """One marking for each response, in order. Evidence is pooled in each class, so none comes until all are read."""
     known = catalogue or (model.catalogue if model else load_catalogue())
-    given, first, started, source = list[Response](), list[Marking](), [], iter(vouched(responses, scans, llm))
-    with _fewer_collections():
-        while looked := [first_look(response, known) for response in islice(source, _AT_ONCE)]:
-            given += (response for response, _ in looked)
-            first += (marking for _, marking in looked)
-            if model:
-                started.append(model.start_opinions(looked))
-    pooled = pool(given, first, lambda response, diagnosis: hint_again(response, diagnosis, known))
-    markings: Iterable[Marking] = map(flagged, given, pooled)
-    if model:
+    looked, started, source = list[Looked](), [], iter(vouched(responses, scans, llm))
+    with fewer_collections():
+        while some := [first_look(response, known) for response in islice(source, _AT_ONCE)]:
+            looked += some
+            started.append(start_opinions(some, model))
+    rows = zip(looked, findings_of(looked), (opinion for finish in started for opinion in finish()), strict=True)
+    yield from second_look(rows, Means(top, known, rubrics, model, llm, scans, corrections or {}))
+
+
+def start_opinions(looked: Sequence[Looked], model: "Model | None") -> Callable[[], Sequence["Opinion | None"]]:
+    """Gives what waits for a trained model's opinion of each row, if there is such a model."""
+    return model.start_opinions(looked) if model else lambda: [None] * len(looked)
+
+
+def second_look(rows: Iterable[tuple[Looked, Finding | None, "Opinion | None"]], means: Means) -> Iterator[Marking]:
+    """From each first look, and what the class and a trained model say of it, to its marking. Few rows are held."""
+    known, rubrics, llm, top = means.catalogue, means.rubrics, means.llm, means.top
+    hint_for = partial(hint_again, catalogue=known)
+    pooled = (
+        (response, flagged(response, reconsidered(response, marking, finding, hint_for)), opinion)
+        for (response, marking), finding, opinion in rows
+    )
+    marked: Iterator[Looked] = (row[:2] for row in pooled)
+    if means.model:
         from whywrong.marking.classifying import classified
 
-        opinions = (opinion for finish in started for opinion in finish())
-        rows = zip(given, markings, opinions, strict=True)
-        markings = classified(rows, model, known, max(top, _SHORTLIST) if llm else top)
+        most = max(top, _SHORTLIST) if llm else top
+        marked = _through(partial(classified, model=means.model, catalogue=known, top=most), pooled)
     elif known.is_taxonomy:
         from whywrong.marking.matching import matched
 
-        markings = matched(zip(given, markings, strict=True), known, max(top, _SHORTLIST))
+        marked = _through(partial(matched, catalogue=known, top=max(top, _SHORTLIST)), marked)
     if llm:
         from whywrong.marking.consulting import consulted
 
         def mark_again(response: Response) -> Marking:
             return next(mark_responses([response], top=_SHORTLIST, catalogue=known))
 
-        markings = consulted(llm, zip(given, markings, strict=True), catalogue=known, rubrics=rubrics, mark=mark_again)
+        marked = _through(partial(consulted, llm, catalogue=known, rubrics=rubrics, mark=mark_again), marked)
     else:
-        markings = (graded(r, m, rubric_for(r.question, rubrics)) for r, m in zip(given, markings, strict=True))
-    markings = finished(zip(given, markings, strict=True), rubrics, scans, llm)
-    for response, marking in zip(given, markings, strict=True):
-        if corrections and (correction := corrections.get(response.id or "")):
+        marked = ((r, graded(r, m, rubric_for(r.question, rubrics))) for r, m in marked)
+    for response, marking in _through(partial(finished, rubrics=rubrics, settings=means.scans, llm=llm), marked):
+        if correction := means.corrections.get(response.id or ""):
             marking = corrected(response, marking, correction, known, rubric_for(response.question, rubrics))
         yield replace(marking, candidates=marking.candidates[:top]) if len(marking.candidates) > top else marking
 
 
+def _through(stage: Callable[[Iterator[_Row]], Iterable[Marking]], rows: Iterator[_Row]) -> Iterator[Looked]:
+    """Each row's response, with the marking that a stage gives for it. The stage may read ahead."""
+    given, kept = tee(rows)
+    return zip((row[0] for row in kept), stage(given), strict=True)
+
+
 @contextmanager
-def _fewer_collections() -> Iterator[None]:
+def fewer_collections() -> Iterator[None]:
     """Marking makes many short-lived trees, and at its usual pace the collector takes a sixth of the time."""
     usual = gc.get_threshold()
     if not 0 < usual[0] < _ALLOCATIONS:
