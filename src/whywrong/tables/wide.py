@@ -1,21 +1,25 @@
 """The wide layout: a row for each student and a column for each question."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from bisect import bisect
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from whywrong.records import Question, Response
+from whywrong.tables.boxes import Box, owners
 from whywrong.tables.columns import KEY_COLUMNS
 from whywrong.tables.grid import Row
-from whywrong.tables.key import QUESTION_NUMBER, Key
+from whywrong.tables.key import QUESTION_NUMBER, Key, plain_id
 from whywrong.tables.layout import Layout
 from whywrong.tables.students import student_in, without_summary
 from whywrong.tables.table import Table, name_columns, trim
 from whywrong.tables.work import Work, response_in
 
+_MOST_NOTES = 5
 _NUMBERED = re.compile(r"((?:q|question) ?\d+[a-z]?(?=[.:) ])|\d+[a-z]?(?=[.)]))(?:[.:)]| [-–])?\s+(.+)", re.I | re.S)
 _PART = re.compile(r"(.+?)[-_:( \[]+(working|workings|work|answer)[)\]]?", re.I | re.S)
+_NUMBER_IN = re.compile(r"\b(?:q|question) ?\d+[a-z]?\b", re.IGNORECASE)
 _ASKS = re.compile(r"[\d=+×÷^²³√½¼¾?]|^[a-z]\)?$|\w+ \w+ \w+ \w+", re.IGNORECASE)
 _BOOKKEEPING = re.compile(
     r"""
@@ -36,11 +40,27 @@ class Column:
     """From the header and the key."""
     work: Work
     """Its own column, and any beside it such as ``Q1 working``."""
+    note: str = ""
+    """For the receipt, where one of those stands after another question."""
 
     @property
     def position(self) -> int:
         """Where the final answer is."""
         return (self.work.answer or self.work.working)[0]
+
+
+@dataclass(slots=True)
+class _Group:
+    """The columns that have been found for one question."""
+
+    title: str
+    parts: defaultdict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
+    """Positions, by ``whole``, ``working`` or ``answer``."""
+    note: str = ""
+
+    @property
+    def position(self) -> int:
+        return (self.parts.get("whole") or self.parts.get("answer") or self.parts["working"])[0]
 
 
 def asks_question(header: str, key: Key) -> bool:
@@ -57,28 +77,15 @@ def is_bookkeeping(header: str) -> bool:
 
 
 def wide_columns(table: Table, asked: Collection[int], complete: Callable[[Question], Question]) -> list[Column]:
-    """Gather the columns at the positions ``asked`` into questions, each with any working column that follows it."""
-    named = {position: name for name, positions in table.columns.items() for position in positions}
-    groups: list[tuple[str, dict[str, int]]] = []
-    for position, header in enumerate(table.headers):
-        if named.get(position) in ("working", "answer") and groups:
-            title, part = groups[-1][0], named[position]
-        elif position not in named and position in asked:
-            title, part = _split(header)
-        else:
-            continue
-        if groups and groups[-1][0] == title and part not in groups[-1][1]:
-            groups[-1][1][part] = position
-        else:
-            groups.append((title, {part: position}))
-
+    """Gather the columns at the positions ``asked`` into questions, each with its working and answer columns."""
     columns = []
     seen: Counter[str | None] = Counter()
-    for title, parts in groups:
-        question = complete(_question(title))
-        name = question.id or title
+    for group in _groups(table, asked):
+        question = complete(_question(group.title))
+        name = question.id or group.title
         seen[name] += 1
-        columns.append(Column(replace(question, id=f"{name} ({seen[name]})" if seen[name] > 1 else name), _work(parts)))
+        question = replace(question, id=f"{name} ({seen[name]})" if seen[name] > 1 else name)
+        columns.append(Column(question, _work(group.parts), group.note))
     return columns
 
 
@@ -102,7 +109,60 @@ def wide_layout(table: Table, columns: Sequence[Column]) -> Layout:
             yield response_in(table, row, column.work, question, student)
 
     used = {position for column in columns for position in (*column.work.working, *column.work.answer)}
-    return Layout("wide", replace(table, rows=rows), read, used)
+    return Layout(
+        "wide", replace(table, rows=rows), read, used, notes=[c.note for c in columns if c.note][:_MOST_NOTES]
+    )
+
+
+def _groups(table: Table, asked: Collection[int]) -> list[_Group]:
+    named = {position: name for name, positions in table.columns.items() for position in positions}
+    parts = {position: name for position, name in named.items() if name in ("working", "answer")}
+    groups = _by_title(table.headers, sorted(set(asked).difference(named)))
+    by_id = {plain_id(id): group for group in groups if (id := _question(group.title).id)}
+    # Beside questions that have no numbers, "Q2 working" is for the second of them.
+    lone = {group.position for group in by_id.values() if [*group.parts] == ["working"]}
+    if lone and all(group.position in lone for group in by_id.values()) and len(lone) < len(groups):
+        groups, by_id = [group for group in groups if group.position not in lone], {}
+        parts |= dict.fromkeys(lone, "working")
+    if not groups:
+        return []
+
+    at = {group.position: group for group in groups}
+    questions = sorted(at)
+    by_number = {id: group.position for id, group in by_id.items()} or {str(n): p for n, p in enumerate(questions, 1)}
+    boxes = []
+    for position in sorted(parts):
+        number = _NUMBER_IN.search(table.headers[position])
+        before = bisect(questions, position)
+        boxes.append(
+            Box(
+                position,
+                questions[before - 1] if before else None,
+                by_number.get(plain_id(number[0])) if number else None,
+            )
+        )
+    found = owners(table, boxes, questions)
+    for box in boxes:
+        if (owner := found.get(box.position)) is not None:
+            at[owner].parts[parts[box.position]].append(box.position)
+            if owner not in (box.follows, box.numbered):
+                at[owner].note = f"Column {box.position + 1} was taken for the work on {at[owner].title[:40]!r}."
+    return groups
+
+
+def _by_title(headers: Sequence[str], positions: Sequence[int]) -> list[_Group]:
+    """``Q1``, ``Q1 working`` and ``Q1 answer`` are one question, wherever they stand."""
+    groups: list[_Group] = []
+    latest: dict[str, _Group] = {}
+    for position in positions:
+        title, part = _split(headers[position])
+        name = plain_id(_question(title).id or title)
+        if name not in latest or part in latest[name].parts:
+            latest[name] = _Group(title)
+            groups.append(latest[name])
+        latest[name].parts[part].append(position)
+        latest[name].title = title if part == "whole" else latest[name].title
+    return groups
 
 
 def _split(header: str) -> tuple[str, str]:
@@ -121,11 +181,11 @@ def _question(title: str) -> Question:
     return Question(text=title)
 
 
-def _work(parts: dict[str, int]) -> Work:
+def _work(parts: Mapping[str, list[int]]) -> Work:
     """A question's own column holds the answer where another holds the working, and otherwise the working."""
     role = "answer" if "working" in parts else "working"
-    parts = {role: parts["whole"]} | parts if "whole" in parts else parts
-    return Work([parts["working"]] if "working" in parts else [], [parts["answer"]] if "answer" in parts else [])
+    parts = {role: parts["whole"], **parts} if "whole" in parts else parts
+    return Work(parts.get("working", []), parts.get("answer", []))
 
 
 def _detail(label: str) -> str | None:

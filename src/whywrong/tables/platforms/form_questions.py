@@ -71,7 +71,7 @@ def form_layout(
         concerns={question: concern for column, question in pairs if column.position in unsure and not question.key},
         keyed=questions if by_order else (),
         scores={question.id: scores[column.position] for column, question in pairs if column.position in scores},
-        notes=[BY_ORDER] if by_order else [],
+        notes=[*layout.notes, *[BY_ORDER] * by_order],
     )
 
 

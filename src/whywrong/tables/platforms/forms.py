@@ -1,7 +1,8 @@
 """Google Forms and Microsoft Forms: a row for each submission, with the student's name as one more question."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from whywrong.tables.columns import GOOGLE_TIMESTAMPS, LABEL_COLUMNS, RESPONSE_COLUMNS, headers
@@ -34,6 +35,8 @@ _GOOGLE_COMPANION = re.compile(r"(?P<title>.*)\[(?P<word>[^\[\]]{1,40})\]", re.D
 _MICROSOFT_COMPANION = re.compile(
     r"(?P<word>points|feedback|[^\W\d_]{3,20}(?= ?[-–—:] ))[ _]*(?:[-–—:] )?(?P<title>.+)", re.IGNORECASE | re.DOTALL
 )
+_ENGLISH = ("score", "points", "feedback")
+_ENDS_IN_WORDS = re.compile(r"[^\W\d]{3}$|[?.:]$")
 
 
 def google_forms(grid: Grid, key: Key) -> Layout | None:
@@ -52,19 +55,7 @@ def microsoft_forms(grid: Grid, key: Key) -> Layout | None:
         return None
     titles = _tidy(table.headers)
     companions = _companions(titles, _MICROSOFT_COMPANION)
-    seen: set[str] = set()
-    unsure = []
-    for position, title in enumerate(titles):
-        stem = next((title[:-n] for n in (1, 2) if title[-n:].isdecimal() and title[:-n] in seen), None)
-        if stem and position not in companions:
-            echoes = [titles[at] for at, owner in companions.items() if owner == position]
-            if any(echo.casefold().endswith(stem.casefold()) for echo in echoes) or re.search(
-                r"[^\W\d]{3}$|[?.:]$", stem
-            ):
-                titles[position] = stem
-            else:
-                unsure.append(position)
-        seen.add(title)
+    titles, unsure = _without_added_digits(titles, companions)
     layout = form_layout("Microsoft Forms", _without_anonymous(table), titles, companions, key, _MICROSOFT, unsure)
     # The ID rises with each submission, and a spreadsheet leaves it alone as it does not a date.
     columns = {"attempt": table.columns.get("id", [])}
@@ -93,22 +84,55 @@ def _companions(titles: Sequence[str], shape: re.Pattern[str]) -> dict[int, int]
     Its word may be translated, but then it stands just after the title that it echoes. In English it may be anywhere.
     """
     parts = [shape.fullmatch(title) for title in titles]
-    stems = [_stem(title) for title in titles]
-    anywhere = {stem: position for position, stem in enumerate(stems) if not parts[position]}
-    owners, owner = {}, 0
+    is_english = [bool(part and part["word"].casefold() in _ENGLISH) for part in parts]
+    by_title, by_stem = defaultdict(list), {}
+    for position, title in enumerate(titles):
+        if not is_english[position]:
+            by_title[_plain(title)].append(position)
+            by_stem[_stem(title)] = position
+    owners, owner, served = {}, 0, set()
     for position, part in enumerate(parts):
-        if part and position and _stem(part["title"]) == stems[owner]:
-            owners[position] = owner
-        elif part and part["word"].casefold() in ("score", "points", "feedback") and _stem(part["title"]) in anywhere:
-            owners[position] = anywhere[_stem(part["title"])]
-        else:
+        found = None
+        if part:
+            word, echo = part["word"].casefold(), part["title"]
+            found = owner if position and _stem(echo) == _stem(titles[owner]) else None
+            if is_english[position]:
+                # Where a title repeats, its scores come in the same order. "2 + 3" and "2 + 4" share only a stem.
+                free = (at for at in by_title[_plain(echo)] if (at, word) not in served)
+                found = next(free, by_stem.get(_stem(echo)) if found is None else found)
+                served.add((found, word))
+        if found is None:
             owner = position
+        else:
+            owners[position] = found
     return owners
+
+
+def _plain(title: str) -> str:
+    return "".join(title.casefold().replace("_", " ").split())
 
 
 def _stem(title: str) -> str:
     """Without the digit that a repeated title may have gained, and its companions may not."""
-    return "".join(title.casefold().replace("_", " ").split()).rstrip("0123456789") or title
+    return _plain(title).rstrip("0123456789") or title
+
+
+def _without_added_digits(titles: Sequence[str], companions: Mapping[int, int]) -> tuple[list[str], list[int]]:
+    """The titles as they were set, and the positions of those whose last digit may or may not be their own."""
+    first = {title: position for position, title in reversed(list(enumerate(titles)))}
+    echoes = defaultdict(list)
+    for position, owner in companions.items():
+        echoes[owner].append(titles[position].casefold())
+    mended, unsure = list(titles), []
+    for position, title in enumerate(titles):
+        stem = next((title[:-n] for n in (1, 2) if title[-n:].isdecimal() and title[:-n] in first), None)
+        if not stem or position in companions:
+            continue
+        if _ENDS_IN_WORDS.search(stem) or any(echo.endswith(stem.casefold()) for echo in echoes[position]):
+            mended[position] = stem
+        elif first[stem] < position:
+            unsure.append(position)
+    return mended, unsure
 
 
 def _without_anonymous(table: Table) -> Table:
