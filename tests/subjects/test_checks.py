@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+import yaml
 
 from whywrong.subjects import CHECKS
 
@@ -111,13 +112,12 @@ def test_check(kind, specification, script, met):
 
 
 def test_every_kind_is_covered_and_its_example_works():
-    import yaml
-
-    from whywrong.subjects.specifications import example_of
-
     assert {case[0] for case in CASES} == set(CHECKS)
     for kind, make in CHECKS.items():
-        assert make(yaml.load(example_of(kind), yaml.BaseLoader))(["I ran out of time"]).met is None
+        with pytest.raises(ValueError, match="write it as in") as refusal:
+            make({})
+        example = str(refusal.value).partition(f"write it as in {kind}: ")[2]
+        assert make(yaml.load(example, yaml.BaseLoader))(["I ran out of time"]).met is None
 
 
 def test_the_shortest_string_that_tells_two_languages_apart_is_given():

@@ -8,7 +8,7 @@ from whywrong.grading.routes import another_route, estimated, is_unsupported, is
 from whywrong.grading.rubrics import Basis, Check, Decision, Item, Rubric
 from whywrong.grading.scripts import Script
 from whywrong.grading.stating import twin
-from whywrong.maths.limits import MathsError, OutOfWork, budget
+from whywrong.maths.limits import MathsError, NeedsExtra, OutOfWork, budget, needs_extra
 from whywrong.records import Source, Verdict
 
 Decisions = dict[str, Decision]
@@ -72,7 +72,9 @@ def _run(check: Check, script: Script) -> Decision:
         with budget():
             decision = check.run(script)
     except (MathsError, OutOfWork) as error:
-        return Decision(None, f"It can't be checked: {error}.")
+        decision = Decision(None, f"It can't be checked: {error}.")
+    if needs_extra(decision.reason):
+        raise NeedsExtra
     doubt = script.response.doubt
     return Decision(None, doubt, decision.step) if doubt and not decision.applies else decision
 

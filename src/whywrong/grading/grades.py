@@ -1,6 +1,7 @@
 """A marking and a rubric -> the marking with its grade."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 from whywrong.grading.deciding import Decisions, checked, constrained, implied
@@ -9,6 +10,7 @@ from whywrong.grading.rubrics import Decision, Rubric, Rubrics
 from whywrong.grading.schemes import scheme_rubric, unmarked
 from whywrong.grading.scoring import add_up, graded_item
 from whywrong.grading.scripts import Script, script_of
+from whywrong.maths.limits import LACKS_EXTRA, NeedsExtra, needs_extra
 from whywrong.questions import read_task
 from whywrong.records import Grade, GradedItem, Marking, Question, Response, Source, Verdict
 
@@ -25,11 +27,8 @@ def graded(response: Response, marking: Marking, rubric: Rubric | None, judge: J
     task = read_task(unmarked(response.question))
     expected = [result for item in rubric.items for result in item.results]
     script = script_of(response, marking, task, expected, (result for item in rubric.items for result in item.route))
-    decisions = checked(rubric, script)
     blank = marking.verdict is Verdict.BLANK
-    if judge and not blank:
-        decisions = _judged(rubric, script, decisions, judge)
-    grade = add_up(rubric, constrained(rubric, decisions), blank)
+    grade = add_up(rubric, constrained(rubric, _decided(rubric, script, None if blank else judge)), blank)
     if _has_last_result(response.question, rubric, grade) and not task.understood:
         marking = _withdrawn(marking)
     # A proof or a question in parts has no one final answer, and needs none where every item is decided.
@@ -39,6 +38,15 @@ def graded(response: Response, marking: Marking, rubric: Rubric | None, judge: J
     notes = surprises(marking.verdict, grade, rubric)
     needs_review = blank or doubtful or bool(notes) or not grade.settled
     return replace(marking, grade=grade, needs_review=needs_review, notes=(*marking.notes, *notes))
+
+
+def _decided(rubric: Rubric, script: Script, judge: Judge | None) -> Decisions:
+    """With every item open where the calculus extra is missing, since any of them may rest on what it would find."""
+    with suppress(NeedsExtra):
+        if not needs_extra(script.marking.reason):
+            decisions = checked(rubric, script)
+            return _judged(rubric, script, decisions, judge) if judge else decisions
+    return {item.id: Decision(None, LACKS_EXTRA) for item in rubric.items}
 
 
 def surprises(verdict: Verdict, grade: Grade, rubric: Rubric) -> tuple[str, ...]:

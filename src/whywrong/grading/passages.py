@@ -1,11 +1,12 @@
 """A worked solution cut at its marks: what each passage concludes, and what it is worth."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate, groupby, pairwise
+from typing import TypeVar
 
 from whywrong.grading.checks import build_check, build_follow_through
 from whywrong.grading.parts import is_subdivision, ordinal, split_label
@@ -14,7 +15,7 @@ from whywrong.grading.rubrics import Check, Item
 from whywrong.grading.sameness import same
 from whywrong.grading.scripts import given_in
 from whywrong.grading.stating import is_given
-from whywrong.maths.limits import MAX_TEXT
+from whywrong.maths.limits import MAX_TEXT, NeedsExtra
 from whywrong.maths.statements import is_statement
 from whywrong.questions.marks import Mark, marked_lines, stated_total
 from whywrong.records import Question
@@ -29,6 +30,8 @@ PROOF = re.compile(r"(?:[^()]*[.,] )?\W*(?:prove|show that|explain why)\b", re.I
 """A question, not in parts, that asks for an argument."""
 _COMMENT = re.compile(r"\W*(?:notes?|remarks?|comments?|guidance|analysis)\s*[:：]", re.IGNORECASE)
 _CHECK = re.compile(r"\W*(?:check|verif)", re.IGNORECASE)
+_First = TypeVar("_First")
+_Second = TypeVar("_Second")
 
 
 @dataclass(slots=True, eq=False)
@@ -97,7 +100,7 @@ def _read(passages: Sequence[_Passage], question: str) -> None:
 
 def _worth_having(results: list[Result], given: Sequence[Result], closing: bool, proof: bool) -> list[Result]:
     """A line's new results. A closing line that has none ends with what was to be shown."""
-    fresh = [result for result in results if not is_given(given, result)]
+    fresh = [result for result in results if not _surely(is_given, given, result)]
     kept = (fresh or results[-1:]) if closing else fresh
     if closing and not proof:
         return _conclusion_last(kept)
@@ -120,7 +123,15 @@ def _written(result: Result) -> str | None:
     """The result as a rubric would give it, provided that it reads back the same."""
     text = str(result)
     again, unread = results_of([text])
-    return text if not unread and again and same(again[-1].value, result.value) else None
+    return text if not unread and again and _surely(same, again[-1].value, result.value) else None
+
+
+def _surely(test: Callable[[_First, _Second], bool | None], first: _First, second: _Second) -> bool:
+    """False where only the calculus extra could tell. Grading meets the same result later, and says what is missing."""
+    try:
+        return bool(test(first, second))
+    except NeedsExtra:
+        return False
 
 
 def _take_total(passages: Sequence[_Passage]) -> Fraction | None:

@@ -12,7 +12,7 @@ from zlib import crc32
 from flint import acb, fmpq
 
 from whywrong.maths.comparing import difference, members
-from whywrong.maths.limits import MathsError, OutOfWork, budget
+from whywrong.maths.limits import MathsError, NeedsExtra, OutOfWork, budget
 from whywrong.maths.rounding import figures, is_rounding, places
 from whywrong.maths.solutions import is_multiple
 from whywrong.maths.statements import FLIPPED, is_region, is_statement
@@ -57,6 +57,8 @@ def same(a: Node, b: Node) -> bool | None:
             if is_statement(a) or is_statement(b):
                 return a.op == b.op and _same_statement(a, b)
             return _same_value(a, b)
+    except NeedsExtra:
+        raise  # Taken for "not the same", it would cost a mark.
     except (MathsError, OutOfWork):
         return None
 

@@ -19,6 +19,8 @@ MAX_BITS = 1 << 16
 """Size of a calculated number: about 19,700 digits."""
 MAX_WORK = 400_000
 """Units of work on one comparison or working. A unit is about one arithmetic operation."""
+_NEEDS_EXTRA = 'it needs the calculus extra (sympy is missing): in whywrong\'s folder, run pip install ".[calculus]"'
+LACKS_EXTRA = f"It can't be checked: {_NEEDS_EXTRA}."
 
 
 class MathsError(Exception):
@@ -44,8 +46,20 @@ class TooLarge(Undecided):
 class OutOfWork(Exception):
     """The budget is spent. Not a MathsError, so that no fallback goes on working after it."""
 
-    def __init__(self) -> None:
-        super().__init__("it takes more work than the limit allows")
+    def __init__(self, reason: str = "it takes more work than the limit allows") -> None:
+        super().__init__(reason)
+
+
+class NeedsExtra(OutOfWork):
+    """Only SymPy could go on, and it is not installed. As with a spent budget, no fallback may guess in its place."""
+
+    def __init__(self, reason: str = _NEEDS_EXTRA) -> None:
+        super().__init__(reason)
+
+
+def needs_extra(reason: str | None) -> bool:
+    """Whether this is the reason given for something that NeedsExtra stopped."""
+    return reason is not None and reason.endswith(f"{_NEEDS_EXTRA}.")
 
 
 _left: ContextVar[list[int] | None] = ContextVar("work_left", default=None)

@@ -1,20 +1,24 @@
-"""Limits, infinite sums, improper integrals and Taylor polynomials, by SymPy.
+"""Limits, infinite sums, improper integrals and Taylor polynomials, held to a stated size.
 
-SymPy is imported on need and is given expressions built from our tree, never text. It is held to inputs of a
-stated size and to a counted number of calls, and a limit that it finds is confirmed by ball arithmetic.
+What our own series settle never goes to SymPy, so it comes out the same whether or not that extra is installed.
 """
 
-import sys
-from collections.abc import Callable, Mapping
-from functools import lru_cache, reduce
-from inspect import CO_GENERATOR
-from types import FrameType
-from typing import Any, Final
+from flint import fmpq
 
-from flint import acb, fmpq
-
-from whywrong.maths.limits import MathsError, OutOfWork, TooLarge, Undecided, Undefined, spend
-from whywrong.maths.tree import CALCULUS, Node, add, bare, call, div, mul, neg, number, power, sym, unsigned, walk
+from whywrong.maths import by_sympy
+from whywrong.maths.infinity import (
+    INFINITY,
+    NO_TAYLOR_SERIES,
+    SIDES_DIFFER,
+    Divergent,
+    approach,
+    is_infinite,
+    with_reach,
+)
+from whywrong.maths.limits import MathsError, TooLarge, Undefined
+from whywrong.maths.polynomials import simplified
+from whywrong.maths.series import Series, common_ratio, near
+from whywrong.maths.tree import CALCULUS, Node, add, bare, minus, mul, neg, number, power, substitute, sym
 from whywrong.maths.values import Point, approximately, evaluate, precision, rational
 
 MAX_SIZE = 120
@@ -22,32 +26,7 @@ MAX_SIZE = 120
 MAX_NUMBER_BITS = 64
 MAX_EXPONENT = 400
 """The product of the exponents and factorials that are stacked on one another."""
-MAX_CALLS = 3_000_000
-"""Function calls that SymPy may make on one of them."""
-
-INFINITY: Final = Node("const", (), "∞")
-
-Expression = Any
-"""A SymPy expression. SymPy has no type annotations."""
-
-_SAME_NAMES = "sin cos tan sec csc cot sinh cosh tanh sech asin acos atan asinh acosh atanh exp floor sign binomial"
-_NAMES = {name: name for name in _SAME_NAMES.split()} | {"ln": "log", "abs": "Abs", "fact": "factorial"}
-_OUR_NAMES = {theirs: ours for ours, theirs in _NAMES.items()}
-_CALLS_A_UNIT = 10
-_BEYOND_US = "we can't work it out"
 _TOO_LARGE = "it is too large to work out"
-
-
-class Divergent(Undefined):
-    """A limit, sum or integral that has no value, not even an infinite one."""
-
-
-class _OutOfCalls(BaseException):
-    """Not an Exception, so that none of SymPy's fallbacks goes on working after it."""
-
-
-def is_infinite(node: Node) -> bool:
-    return unsigned(node) == INFINITY
 
 
 def with_limits_done(node: Node) -> Node:
@@ -55,10 +34,12 @@ def with_limits_done(node: Node) -> Node:
     if not node.holds & CALCULUS:
         return node
     if node.op == "add":
-        node = _with_reach(node)
-    if _needs_sympy(node):
-        return _remembered(_value, node)
-    return node.with_args([with_limits_done(arg) for arg in node.args])
+        node = with_reach(node)
+    if not _is_limiting(node):
+        return node.with_args([with_limits_done(arg) for arg in node.args])
+    _refuse_if_large(node)
+    own = _limit_by_series(node) if node.op == "lim" else _geometric_sum(node) if node.op == "sum" else None
+    return own or by_sympy.value(node)
 
 
 def limit(body: Node, variable: str, point: Node) -> Node:
@@ -66,19 +47,20 @@ def limit(body: Node, variable: str, point: Node) -> Node:
 
 
 def taylor_polynomial(function: Node, variable: str, centre: Node, degree: int) -> Node:
-    return _remembered(_taylor, Node("tuple", (function, centre, number(degree)), variable))
+    request = Node("tuple", (function, centre, number(degree)), variable)
+    _refuse_if_large(request)
+    at = rational(centre)
+    series = None if at is None else near(function, variable, at, 1)
+    if at is None or series is None or series.end <= degree:
+        return by_sympy.taylor_polynomial(request)
+    if series.order < 0:
+        raise Undefined(NO_TAYLOR_SERIES)
+    x = sym(variable)
+    polynomial = simplified(add(*(mul(number(series.at(n)), power(x, number(n))) for n in range(degree + 1))))
+    return substitute(polynomial, {variable: Node("paren", (simplified(minus(x, centre)),))}) if at else polynomial
 
 
-def _with_reach(node: Node) -> Node:
-    """`lim f(x) - x` as the limit of the whole difference, since x means nothing outside it."""
-    for position, term in enumerate(node.args):
-        rest = node.args[position + 1 :]
-        if term.op in ("lim", "sum") and any(term.text in other.symbols for other in rest):
-            return add(*node.args[:position], term.with_args([add(term.args[0], *rest), *term.args[1:]]))
-    return node
-
-
-def _needs_sympy(node: Node) -> bool:
+def _is_limiting(node: Node) -> bool:
     if node.op == "lim" or (node.op in ("sum", "bar", "integral") and any(map(is_infinite, node.args[1:]))):
         return True
     if node.op not in ("integral", "bar") or len(node.args) < 3 or node.symbols:
@@ -93,53 +75,54 @@ def _needs_sympy(node: Node) -> bool:
     return False
 
 
-def _remembered(work: Callable[[Node], Node], node: Node) -> Node:
-    result, calls = _attempt(work, node)
-    spend(calls // _CALLS_A_UNIT)
-    if isinstance(result, MathsError):
-        raise type(result)(*result.args)
-    return result
+def _limit_by_series(node: Node) -> Node | None:
+    point, sides = approach(node)
+    at = rational(point)
+    if at is None and bare(point) not in (INFINITY, neg(INFINITY)):
+        return None
+    if at is None:
+        sides = [1 if bare(point) == INFINITY else -1]
+    values = {_at_zero(near(node.args[0], node.text, at, side)) for side in sides}
+    if None in values:
+        return None
+    if len(values) > 1:
+        raise Divergent(SIDES_DIFFER)
+    return values.pop()
 
 
-@lru_cache(maxsize=1024)
-def _attempt(work: Callable[[Node], Node], node: Node) -> tuple[Node | MathsError, int]:
-    """The result or the reason for none, and the calls made. A class's copies of one hard limit cost one attempt."""
+def _at_zero(series: Series | None) -> Node | None:
+    if series is None or (series.order <= 0 and not series.terms):
+        return None
+    return number(series.at(0)) if series.order >= 0 else _infinity_like(series.terms[0])
+
+
+def _infinity_like(value: fmpq) -> Node:
+    return INFINITY if value > 0 else neg(INFINITY)
+
+
+def _geometric_sum(node: Node) -> Node | None:
+    term, start = node.args[0], rational(node.args[1])
+    if start is None or start.q != 1 or bare(node.args[2]) != INFINITY:
+        return None
+    first, ratio = rational(term, {node.text: start}), common_ratio(term, node.text)
+    if not first or ratio is None:
+        return None
+    if ratio <= -1:
+        raise Divergent("its terms do not tend to zero")
+    return _infinity_like(first) if ratio >= 1 else number(first / (1 - ratio))
+
+
+def _refuse_if_large(node: Node) -> None:
     if node.size > MAX_SIZE:
-        return TooLarge(_TOO_LARGE), 0
-    import sympy  # noqa: F401  Loading it is not charged to the first expression.
-
-    calls = 0
-
-    def count(frame: FrameType, _event: str, _argument: object) -> None:
-        nonlocal calls
-        calls += 1
-        # An exception is lost in a generator that is being closed, and would break an import.
-        if calls > MAX_CALLS and not frame.f_code.co_flags & CO_GENERATOR:
-            if frame.f_globals.get("__name__", "").startswith(("sympy", "mpmath")):
-                raise _OutOfCalls
-
-    outer = sys.gettrace()
-    sys.settrace(count)
-    try:
-        _growth(node, [{}])
-        return work(node), calls
-    except MathsError as error:
-        return error, calls
-    except _OutOfCalls:
-        return Undecided("it takes more work than the limit allows"), calls
-    except OutOfWork:
-        raise
-    except Exception:  # SymPy gives up by raising many classes of its own, which share no narrower base.
-        return Undecided(_BEYOND_US), calls
-    finally:
-        sys.settrace(outer)
+        raise TooLarge(_TOO_LARGE)
+    _growth(node, [{}])
 
 
 def _growth(node: Node, points: list[Point]) -> fmpq:
     """How far its powers magnify a number at these points: one huge power is one call, and so escapes the count."""
     if node.op == "num" and node.value is not None and node.value.height_bits() > MAX_NUMBER_BITS:
         raise TooLarge(_TOO_LARGE)
-    if node.text and node.op in (*_BINDERS, "tuple"):
+    if node.text and node.op in ("lim", "sum", "integral", "bar", "tuple"):
         ends = [end.args[0] if end.op == "list" else end for end in node.args[1 : 2 if node.op == "tuple" else 3]]
         values = [value for end in ends for point in points if (value := _size(end, point)) is not None]
         moved: list[Point] = [
@@ -164,181 +147,3 @@ def _size(node: Node, point: Point) -> fmpq | None:
         raise
     except MathsError:
         return None
-
-
-def _value(node: Node) -> Node:
-    return _tree(_expression(node, {}))
-
-
-def _taylor(request: Node) -> Node:
-    import sympy
-
-    function, centre, degree = request.args
-    x, step, at = sympy.Symbol(request.text, real=True), sympy.Dummy(positive=True), _expression(centre, {})
-    series = sympy.series(_expression(function, {request.text: at + step}), step, 0, int(degree.text) + 1).removeO()
-    if not series.is_polynomial(step):
-        raise Undefined("it has no Taylor series there")
-    return _tree(series.subs(step, x - at))
-
-
-def _expression(node: Node, bound: Mapping[str, Expression]) -> Expression:
-    import sympy
-
-    op = node.op
-    if node.value is not None:
-        return sympy.Rational(int(node.value.p), int(node.value.q))
-    if op == "sym":
-        return bound[node.text] if node.text in bound else sympy.Symbol(node.text, real=True)
-    if op == "const" and node.text in "πei∞":
-        return {"π": sympy.pi, "e": sympy.E, "i": sympy.I, "∞": sympy.oo}[node.text]
-    if op in _BINDERS and len(node.args) > 1:
-        return _BINDERS[op](node, bound)
-    if op == "add" and (reaching := _with_reach(node)) is not node:
-        return _expression(reaching, bound)
-    args = [_expression(arg, bound) for arg in node.args]
-    if op == "deriv":
-        return sympy.diff(args[0], _expression(sym(node.text), bound))
-    if op == "call" and node.text in _NAMES:
-        return getattr(sympy, _NAMES[node.text])(*args)
-    operations: dict[str, Callable[..., Expression]] = {
-        "add": sympy.Add,
-        "mixed": sympy.Add,
-        "paren": sympy.Add,
-        "mul": sympy.Mul,
-        "pow": sympy.Pow,
-        "neg": lambda a: -a,
-        "sub": lambda a: -a,
-        "div": lambda a, b: a / b,
-        "sqrt": sympy.sqrt,
-        "root": sympy.real_root,
-        "log": lambda a, base=10: sympy.log(a, base),
-    }
-    operation = operations.get(node.text if op == "call" else op)
-    if operation is None:
-        raise Undecided(_BEYOND_US)
-    return operation(*args)
-
-
-def _limit(node: Node, bound: Mapping[str, Expression]) -> Expression:
-    import sympy
-
-    body, point = node.args
-    sides = [1, -1]
-    if point.op == "list":
-        point, sides = point.args[0], [1 if rational(point.args[-1]) == 1 else -1]
-    at = _expression(point, bound)
-    if at.is_infinite:
-        sides = [1 if at > 0 else -1]
-    # Each side becomes a limit at infinity, where SymPy's algorithm is at home and the variable has a known sign.
-    far = sympy.Dummy(positive=True)
-    values = set()
-    for side in sides:
-        samples = _samples(node, point, side)
-        if samples is None:
-            continue
-        path = side * far if at.is_infinite else at + side / far
-        along = _expression(body, {**bound, node.text: path})
-        value = sympy.limit(sympy.gammasimp(along) if along.has(sympy.factorial) else along, far, sympy.oo)
-        if isinstance(value, sympy.AccumBounds):
-            if not _oscillates_plainly(node):
-                raise Undecided(_BEYOND_US)
-            raise Divergent("it oscillates, and so has no limit")
-        _confirm(_tree(value), samples)
-        values.add(sympy.simplify(value))
-    if len(values) == 2 and sympy.Ne(*values) is sympy.true:
-        raise Divergent("its limits from the left and from the right differ")
-    if len(values) != 1:
-        raise Undecided(_BEYOND_US)
-    return values.pop()
-
-
-def _oscillates_plainly(node: Node) -> bool:
-    """SymPy's bounds may be loose, as for sin² + cos², but not where one wave stands alone and runs over the reals."""
-    return sum(part == sym(node.text) for part in walk(node.args[0])) == 1 and node.text not in "nkm"
-
-
-def _samples(node: Node, point: Node, side: int) -> list[acb] | None:
-    """The body's values nearer and nearer to the point; None where it is not defined on that side."""
-    if node.symbols or node.args[0].holds & CALCULUS:
-        return []
-    samples = []
-    for distance in (fmpq(1, 10**2), fmpq(1, 10**4), fmpq(1, 10**10)):
-        try:
-            with precision():
-                x = side / distance if is_infinite(point) else evaluate(point) + side * distance
-                samples.append(acb(evaluate(node.args[0], {node.text: x})))
-        except Undefined:
-            continue
-        except Undecided:
-            return samples
-    return samples or None
-
-
-def _confirm(value: Node, samples: list[acb]) -> None:
-    """Refuse a finite limit that the samples do not close in on."""
-    if len(samples) < 2 or is_infinite(value):
-        return
-    with precision():
-        first, last = (abs(sample - evaluate(value)) for sample in (samples[0], samples[-1]))
-        if last > 1e-3 and last > first * 0.9:
-            raise Undecided("we can't confirm its limit")
-
-
-def _sum(node: Node, bound: Mapping[str, Expression]) -> Expression:
-    import sympy
-
-    index = sympy.Dummy(integer=True, nonnegative=unsigned(node.args[1]) == bare(node.args[1]) or None)
-    ends = [_expression(end, bound) for end in node.args[1:]]
-    total = sympy.summation(_expression(node.args[0], {**bound, node.text: index}), (index, *ends))
-    if isinstance(total, sympy.Piecewise) and total.free_symbols:
-        total = total.args[0].expr  # A power series is compared where it converges.
-    return sympy.simplify(sympy.expand_func(total))
-
-
-def _integral(node: Node, bound: Mapping[str, Expression]) -> Expression:
-    import sympy
-
-    x = sympy.Dummy(real=True)
-    ends = [_expression(end, bound) for end in node.args[1:]]
-    return sympy.integrate(_expression(node.args[0], {**bound, node.text: x}), (x, *ends))
-
-
-def _bar(node: Node, bound: Mapping[str, Expression]) -> Expression:
-    lower, upper = (
-        _limit(Node("lim", (node.args[0], Node("list", (end, number(side)))), node.text), bound)
-        for end, side in zip(node.args[1:], (1, -1), strict=True)
-    )
-    return upper - lower
-
-
-_BINDERS = {"lim": _limit, "sum": _sum, "integral": _integral, "bar": _bar}
-
-
-def _tree(expression: Expression) -> Node:
-    import sympy
-
-    constants = {sympy.pi: "π", sympy.E: "e", sympy.I: "i", sympy.oo: "∞"}
-    if expression.is_Rational:
-        return number(fmpq(expression.p, expression.q))
-    if expression.is_Symbol and not expression.is_Dummy:
-        return sym(expression.name)
-    if expression in constants:
-        return Node("const", (), constants[expression])
-    if expression == -sympy.oo:
-        return neg(INFINITY)
-    if expression.has(sympy.oo, -sympy.oo):
-        raise Undecided(_BEYOND_US)
-    if expression.is_Add:
-        first, *rest = map(_tree, expression.as_ordered_terms())
-        return add(first, *(Node("sub", term.args) if term.op == "neg" else term for term in rest))
-    if expression.is_Mul:
-        if expression.could_extract_minus_sign():
-            return neg(_tree(-expression))
-        top, bottom = sympy.fraction(expression)
-        return reduce(mul, map(_tree, expression.args)) if bottom == 1 else div(_tree(top), _tree(bottom))
-    if expression.is_Pow:
-        base = _tree(expression.base)
-        return call("sqrt", base) if expression.exp is sympy.S.Half else power(base, _tree(expression.exp))
-    if expression.func.__name__ in _OUR_NAMES:
-        return call(_OUR_NAMES[expression.func.__name__], *map(_tree, expression.args))
-    raise Undecided(_BEYOND_US)

@@ -8,7 +8,8 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
-from whywrong.records import Question
+from whywrong.maths.limits import LACKS_EXTRA, NeedsExtra
+from whywrong.records import Question, Status
 from whywrong.subjects.outcomes import Check, Judgement, Outcome, Specification
 
 if TYPE_CHECKING:
@@ -89,4 +90,7 @@ def judge_lines(question: Question, lines: Sequence[str]) -> Mapping[int, Judgem
         return {}
     from whywrong.subjects.judging import judgements, judgements_unprompted
 
-    return judgements_unprompted(lines) if problem is None else judgements(problem, lines)
+    try:
+        return judgements_unprompted(lines) if problem is None else judgements(problem, lines)
+    except NeedsExtra:
+        return dict.fromkeys(range(len(lines)), Judgement(Status.UNCHECKED, LACKS_EXTRA))

@@ -3,9 +3,10 @@
 from flint import acb, fmpq
 
 from whywrong.maths.comparing import Difference, difference, worked
+from whywrong.maths.infinity import is_infinite
 from whywrong.maths.limits import MathsError, Undecided
 from whywrong.maths.rounding import decimals, figures, is_rounding
-from whywrong.maths.symbolic import is_infinite, with_limits_done
+from whywrong.maths.symbolic import with_limits_done
 from whywrong.maths.tree import IMAGINARY, STRUCTURE, Node, minus, unsigned, walk
 from whywrong.maths.values import evaluate, precision, rational, sign
 

@@ -8,9 +8,10 @@ from flint import fmpq
 from whywrong.maths.calculus import derivative as slope_of
 from whywrong.maths.comparing import arbitrary_constant
 from whywrong.maths.equality import equal
+from whywrong.maths.infinity import Divergent, is_infinite
 from whywrong.maths.limits import MathsError, Undecided
 from whywrong.maths.polynomials import Ring, used
-from whywrong.maths.symbolic import Divergent, is_infinite, taylor_polynomial
+from whywrong.maths.symbolic import taylor_polynomial
 from whywrong.maths.tree import CALCULUS, OPAQUE, STRUCTURE, Node, add, number, substitute, unsigned, walk
 from whywrong.maths.values import rational
 from whywrong.maths.writing import to_text

@@ -9,10 +9,11 @@ from flint import fmpq, fmpq_poly
 
 from whywrong.maths.calculus import derivative
 from whywrong.maths.comparing import Difference, show
+from whywrong.maths.infinity import Divergent
 from whywrong.maths.limits import MathsError, TooLarge, Undecided
 from whywrong.maths.polynomials import Ring
 from whywrong.maths.rounding import decimals
-from whywrong.maths.symbolic import Divergent, taylor_polynomial
+from whywrong.maths.symbolic import taylor_polynomial
 from whywrong.maths.tree import (
     BINDERS,
     CALCULUS,

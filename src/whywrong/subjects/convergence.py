@@ -6,8 +6,10 @@ from itertools import pairwise
 
 from flint import fmpq
 
+from whywrong.maths.infinity import INFINITY, is_infinite
 from whywrong.maths.limits import MathsError, Undecided
-from whywrong.maths.symbolic import INFINITY, is_infinite, limit
+from whywrong.maths.series import common_ratio
+from whywrong.maths.symbolic import limit
 from whywrong.maths.tree import ONE, Node, add, bare, call, div, minus, mul, neg, number, power, substitute, sym, walk
 from whywrong.maths.values import rational, sign
 from whywrong.subjects.outcomes import Outcome
@@ -79,6 +81,8 @@ def behaviour_of(series: Node) -> Behaviour:
     )
     if series.symbols or unsteady or series.args[2] != INFINITY:
         raise Undecided("none of our tests for convergence applies")
+    if (constant := common_ratio(term, index)) is not None and abs(constant) != 1:
+        return Behaviour.DIVERGES if abs(constant) > 1 else Behaviour.ABSOLUTE
     size = call("abs", term)
     if any(index in part.args[-1].symbols for part in walk(term) if part.op == "pow" or part.text in ("fact", "exp")):
         ratio = _against_one(call("abs", div(substitute(term, {index: add(n, ONE)}), term)), index)

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager
 
-from whywrong.maths.limits import MathsError, OutOfWork, budget
+from whywrong.maths.limits import MathsError, NeedsExtra, OutOfWork, budget
 from whywrong.records import Status
 from whywrong.subjects.chains import judge_chains
 from whywrong.subjects.outcomes import Judgement, Outcome
@@ -49,9 +49,21 @@ def _decided(problem: Problem, setting: Setting, lines: Sequence[str]) -> dict[i
     return judgements
 
 
+@contextmanager
+def _as_far_as_we_can() -> Iterator[None]:
+    """Give up quietly on work that is past us, but not on work that an extra would check."""
+    try:
+        with budget(WORK):
+            yield
+    except NeedsExtra:
+        raise
+    except (MathsError, OutOfWork):
+        pass
+
+
 def judgements(problem: Problem, lines: Sequence[str]) -> dict[int, Judgement]:
     decided: dict[int, Judgement] = {}
-    with budget(WORK), suppress(MathsError, OutOfWork):
+    with _as_far_as_we_can():
         if problem.setting is not None:
             decided = _decided(problem, problem.setting, lines)
     if problem.exclusive:
@@ -62,7 +74,7 @@ def judgements(problem: Problem, lines: Sequence[str]) -> dict[int, Judgement]:
 def judgements_unprompted(lines: Sequence[str]) -> dict[int, Judgement]:
     """For working whose question tells us nothing: only the lines in notation that is beyond school."""
     setting = Setting(grids=any(re.search(r"\[|matrix|array", line) for line in lines))
-    with budget(WORK), suppress(MathsError, OutOfWork):
+    with _as_far_as_we_can():
         page = page_of(tuple(lines), setting)
         ours = {step for step, line in enumerate(page.lines) if _BEYOND_SCHOOL.search(line.text)}
         ours |= {step for chain in page.chains if ours.intersection(chain.steps) for step in chain.steps}

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from unicodedata import digit
 
 from whywrong.maths.comparing import worked
-from whywrong.maths.limits import MathsError, OutOfWork, Undecided, budget
+from whywrong.maths.limits import MathsError, NeedsExtra, OutOfWork, Undecided, budget
 from whywrong.maths.tree import CALCULUS, OPAQUE, STRUCTURE, ZERO, Node, walk
 from whywrong.maths.values import rational
 from whywrong.maths.vocabulary import NUMBER_WORDS
@@ -21,7 +21,7 @@ from whywrong.subjects.machines import machine_in, plain
 from whywrong.subjects.notation import FUNCTIONS, derivative_named, reading_of
 from whywrong.subjects.outcomes import Check
 from whywrong.subjects.pages import Chain, Page, Setting, Test, page_of
-from whywrong.subjects.running import WORK, check_of, guarded
+from whywrong.subjects.running import WORK, check_of, guarded, lacking_extra
 from whywrong.subjects.spaces import rank
 from whywrong.subjects.specifications import on_matrix, setting_for
 
@@ -310,11 +310,15 @@ def _calculus(text: str) -> Problem | None:
         givens = Givens(dict.fromkeys([chain.label] if chain.label else "fy", subject), variable=variable)
     is_plain_derivative = len(body.symbols) == 1 and not expands and subject.op not in ("lim", "sum", "integral")
     problem = Problem(setting=Setting(), givens=givens, exclusive=not is_plain_derivative)
-    with suppress(MathsError):
-        if not (unbounded and re.search(r"\b(?:evaluate|find|value|compute)\b", text, re.I)):
-            tests = _calculus_tests(page, subject, text)
-            return replace(problem, checks=tuple(check_of(test, Setting()) for test in tests))
-    return problem
+    if unbounded and re.search(r"\b(?:evaluate|find|value|compute)\b", text, re.I):
+        return problem
+    try:
+        tests = _calculus_tests(page, subject, text)
+    except NeedsExtra:
+        return replace(problem, checks=(lacking_extra,))
+    except MathsError:
+        return problem
+    return replace(problem, checks=tuple(check_of(test, Setting()) for test in tests))
 
 
 _WORD = r"(?:the (?:sub)?string )?[\"']?(?P<word>\w+)[\"']?"
@@ -367,13 +371,19 @@ def _automata(text: str, key: str) -> Problem:
 
 def problem_in(text: str, key: str) -> Problem | None:
     """None where it is not a university question."""
-    with budget(WORK), suppress(MathsError, OutOfWork):
-        if _AUTOMATA.search(text):
-            return _automata(text, key)
-        problem = _linear_algebra(text, key) if _LINEAR.search(text) else None
-        problem = problem or _differential(text, key) or _calculus(text) or _dependent_system(text, key)
-        key_lines = key.splitlines()
-        if problem and key_lines and any(check(key_lines).met is False for check in problem.checks):
-            return replace(problem, checks=_like_the_key(text, key))  # The teacher's key outranks our reading.
-        return problem
-    return None
+    try:
+        with budget(WORK):
+            return _automata(text, key) if _AUTOMATA.search(text) else _algebraic(text, key)
+    except NeedsExtra:
+        return Problem((lacking_extra,))
+    except (MathsError, OutOfWork):
+        return None
+
+
+def _algebraic(text: str, key: str) -> Problem | None:
+    problem = _linear_algebra(text, key) if _LINEAR.search(text) else None
+    problem = problem or _differential(text, key) or _calculus(text) or _dependent_system(text, key)
+    key_lines = key.splitlines()
+    if problem and key_lines and any(check(key_lines).met is False for check in problem.checks):
+        return replace(problem, checks=_like_the_key(text, key))  # The teacher's key outranks our reading.
+    return problem

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from whywrong.maths.choices import Choice
-from whywrong.maths.limits import MAX_WORK, MathsError, OutOfWork, Unreadable, budget
+from whywrong.maths.limits import LACKS_EXTRA, MAX_WORK, MathsError, OutOfWork, Unreadable, budget
 from whywrong.subjects.outcomes import Check, Outcome
 from whywrong.subjects.pages import Page, Setting, Test, page_of, within_limits
 
@@ -35,6 +35,11 @@ def guarded(check: Check) -> Check:
             return Outcome(None, None, f"It can't be checked: {error}.")
 
     return run
+
+
+def lacking_extra(_: Sequence[str]) -> Outcome:
+    """The check that stands in for one that only SymPy could set up."""
+    return Outcome(None, None, LACKS_EXTRA)
 
 
 def check_of(test: Test, setting: Setting) -> Check:

@@ -6,14 +6,14 @@ from enum import StrEnum
 from typing import TypeVar
 
 from whywrong.maths.comparing import worked
-from whywrong.maths.limits import MathsError, OutOfWork, Unreadable, budget
+from whywrong.maths.limits import MathsError, NeedsExtra, OutOfWork, Unreadable, budget
 from whywrong.maths.tree import ZERO, Node
 from whywrong.subjects import calculus, convergence, differential, eigen, languages, matrices, vectors
 from whywrong.subjects.machines import machine_in
 from whywrong.subjects.notation import FUNCTIONS
 from whywrong.subjects.outcomes import Check, Specification
 from whywrong.subjects.pages import Setting, Test, maths_in, page_of
-from whywrong.subjects.running import WORK, check_of, guarded
+from whywrong.subjects.running import WORK, check_of, guarded, lacking_extra
 
 _GRIDS = Setting(grids=True)
 _Option = TypeVar("_Option", bound=StrEnum)
@@ -177,11 +177,6 @@ _KINDS: dict[str, tuple[Callable[[_Fields], Check], str, str]] = {
 }
 
 
-def example_of(kind: str) -> str:
-    """A specification in YAML."""
-    return _KINDS[kind][2]
-
-
 def check_for(kind: str, specification: Specification) -> Check:
     """Raises ValueError, with a remedy, where the specification can't be used."""
     build, options, example = _KINDS[kind]
@@ -193,5 +188,7 @@ def check_for(kind: str, specification: Specification) -> Check:
     try:
         with budget(WORK):
             return build(_Fields({name: [text] if isinstance(text, str) else text for name, text in given.items()}))
+    except NeedsExtra:
+        return lacking_extra
     except (MathsError, OutOfWork) as error:
         raise ValueError(f"{kind} can't be used, because {error}; write it as in {kind}: {example}") from error
