@@ -80,7 +80,7 @@ def check(task: Task, working: str, answer: str = "") -> Checked:
         ruling, final = Ruling(Verdict.UNSURE, f"It can't be checked: {error}."), None
     texts = [working[line.start : line.end] for line in page.lines]
     findings = overlaid(task, texts, findings)
-    ruling = overruled(task, [answer[a:b] for a, b in split_lines(answer)] if apart else texts, ruling)
+    ruling = overruled(task, [answer[a:b] for a, b in split_lines(answer)] if apart else texts, ruling, findings)
     steps = tuple(
         Step(working[line.start : line.end], line.start, line.end, finding.status, finding.reason)
         for line, finding in zip(page.lines, findings, strict=True)
