@@ -37,7 +37,12 @@ def test_an_archive_or_workbook_that_expands_too_far_is_refused(zipped, extra):
 
 @pytest.mark.parametrize(
     ("limit", "message"),
-    [("_MOST_FILES", "holds 2 files"), ("MOST_BYTES", "limits are"), ("_MOST_IN_ALL", "limits are")],
+    [
+        ("_MOST_FILES", "holds 2 files"),
+        ("_MOST_LISTED", "far more files"),
+        ("MOST_BYTES", "limits are"),
+        ("_MOST_IN_ALL", "limits are"),
+    ],
 )
 def test_the_limits_on_count_and_size(zipped, monkeypatch, limit, message):
     monkeypatch.setattr(archives, limit, 1)
@@ -58,3 +63,9 @@ def test_a_download_that_stopped_or_holds_no_table(zipped):
         read_upload("work.zip", zipped({"a.csv": TABLE})[:50])
     with pytest.raises(InputError, match="holds no table"):
         read_upload("work.zip", zipped({"inner.zip": zipped({"a.csv": TABLE})}))
+
+
+def test_a_mac_archive_has_its_accents_joined_and_its_hidden_files_uncounted(zipped, monkeypatch):
+    monkeypatch.setattr(archives, "_MOST_FILES", 1)
+    packed = zipped({"Zoe\u0308.pdf": "x", "__MACOSX/._Zoe\u0308.pdf": ""})
+    assert [member.name for member in read_archive("work.zip", packed)] == ["Zo\xeb.pdf"]

@@ -104,3 +104,25 @@ def test_no_damaged_byte_gives_a_traceback(workbook, saved):
         except InputError:
             outcomes.add("refused")
     assert outcomes == {1, "refused"}
+
+
+@pytest.mark.parametrize("options", [{}, {"constant_memory": True}], ids=["shared strings", "inline strings"])
+def test_what_was_raised_or_lowered_in_a_cell_stays_so(tmp_path, options):
+    with xlsxwriter.Workbook(tmp_path / "class.xlsx", options) as book:
+        sheet, up, down = book.add_worksheet(), *(book.add_format({"font_script": n}) for n in (1, 2))
+        sheet.write_row(0, 0, ["question", "answer"])
+        sheet.write_rich_string(1, 0, "Work out 3", up, "2", " + 4", up, "1/2 ", "for the 1", up, "st", " part")
+        sheet.write_rich_string(1, 1, "u", down, "2", " = 10", up, "-", up, "3")
+    (response,) = read_responses(tmp_path / "class.xlsx").responses
+    assert (response.question.text, response.answer) == ("Work out 3² + 4^(1/2) for the 1st part", "u_{2} = 10⁻³")
+
+
+def test_a_stray_cell_far_from_the_table_is_named_and_a_format_there_is_not(tmp_path):
+    for name, stray in {"formatted": None, "stray": "x"}.items():
+        with xlsxwriter.Workbook(tmp_path / f"{name}.xlsx") as book:
+            sheet = book.add_worksheet()
+            sheet.write_column(0, 0, ["answer", 4])
+            sheet.write(1_048_575, 30, stray, book.add_format({"num_format": "0.00"}))
+    assert len(read_responses(tmp_path / "formatted.xlsx").responses) == 1
+    with pytest.raises(InputError, match="far below or beside its table"):
+        read_responses(tmp_path / "stray.xlsx")

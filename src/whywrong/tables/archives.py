@@ -2,6 +2,7 @@
 
 import io
 import stat
+import unicodedata
 import zlib
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -15,6 +16,8 @@ _MOST_FILES = 5_000
 _MOST_IN_ALL = 2_000_000_000
 _MOST_EXPANSION = 200
 _TOO_SMALL_TO_MATTER = 20_000_000
+_MOST_LISTED = 100_000
+_SPLIT = "Split it into smaller ones."
 
 _OFFICE_PARTS = frozenset({"[Content_Types].xml", "mimetype"})
 _ENCRYPTED, _UTF_8 = 0x1, 0x800
@@ -57,6 +60,8 @@ def is_archive(data: bytes) -> bool:
     """Whether this is a ZIP of files. A workbook is a ZIP too, but not one of those."""
     if not data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return False
+    if _is_crowded(data):
+        return True
     try:
         with ZipFile(io.BytesIO(data)) as archive:
             return _OFFICE_PARTS.isdisjoint(archive.namelist())
@@ -66,6 +71,8 @@ def is_archive(data: bytes) -> bool:
 
 def read_archive(file: str, data: bytes) -> list[Member]:
     """List the files that a person put in an archive, or refuse it before anything is unpacked."""
+    if _is_crowded(data):
+        raise InputError(f"{file}: it holds far more files than the limit of {_MOST_FILES:,}. {_SPLIT}")
     try:
         archive = ZipFile(io.BytesIO(data))
     except DAMAGE as error:
@@ -81,9 +88,9 @@ def check_limits(file: str, archive: ZipFile, packed: int) -> None:
     """Refuse an archive, or a workbook, that would unpack to too much."""
     entries = [entry for entry in archive.infolist() if not entry.is_dir()]
     size = sum(entry.file_size for entry in entries)
-    split = "Split it into smaller ones."
-    if len(entries) > _MOST_FILES:
-        raise InputError(f"{file}: it holds {len(entries):,} files, and the limit is {_MOST_FILES:,}. {split}")
+    # macOS adds a hidden file for each one that it packs.
+    if (files := sum(_is_content(_name(entry)) for entry in entries)) > _MOST_FILES:
+        raise InputError(f"{file}: it holds {files:,} files, and the limit is {_MOST_FILES:,}. {_SPLIT}")
     if any(entry.flag_bits & _ENCRYPTED for entry in entries):
         raise InputError(f"{file}: the archive has a password. Unpack it, and give the files themselves.")
     # The other methods unpack a block in one go, however large.
@@ -91,12 +98,17 @@ def check_limits(file: str, archive: ZipFile, packed: int) -> None:
         raise InputError(f"{file}: it is packed by an unusual method. Unpack it, and give the files themselves.")
     if size > _MOST_IN_ALL or any(entry.file_size > MOST_BYTES for entry in entries):
         limits = f"{MOST_BYTES // 10**6} MB for a file and {_MOST_IN_ALL // 10**9} GB in all"
-        raise InputError(f"{file}: it unpacks to {size // 10**6:,} MB, and the limits are {limits}. {split}")
+        raise InputError(f"{file}: it unpacks to {size // 10**6:,} MB, and the limits are {limits}. {_SPLIT}")
     if size > max(_TOO_SMALL_TO_MATTER, _MOST_EXPANSION * packed):
         raise InputError(
             f"{file}: it unpacks to {size // packed:,} times its size, and the limit is {_MOST_EXPANSION}. "
             "If you trust it, unpack it and give the files themselves."
         )
+
+
+def _is_crowded(data: bytes) -> bool:
+    """zipfile makes a record of every entry before they can be counted, and 200 MB can list two million."""
+    return data.count(b"PK\x01\x02") > _MOST_LISTED
 
 
 def _name(entry: ZipInfo) -> str:
@@ -107,7 +119,8 @@ def _name(entry: ZipInfo) -> str:
             name = name.encode("cp437").decode()
         except UnicodeError:
             name = entry.filename
-    return name.replace("\\", "/")
+    # It also writes an accent apart from its letter, and the name would then not match itself in a class list.
+    return unicodedata.normalize("NFC", name.replace("\\", "/"))
 
 
 def _is_content(name: str) -> bool:

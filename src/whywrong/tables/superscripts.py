@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 _RAISED = str.maketrans("0123456789-−+()nxt", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺⁽⁾ⁿˣᵗ")
-_NOT_RAISED = frozenset("/×*{")
 _LONGEST_QUESTION = 5_000
 _END = r"(?![\d^²³]|[.,]\d)"
 # Each has what is raised as its one group. `x2` is not here, since the reader of maths takes that for x² anyway.
@@ -62,11 +61,14 @@ def raised(text: str, chosen: Collection[Place]) -> str:
     limit = len(text)
     for place in sorted(chosen, key=lambda place: -place.start):
         if place.end <= limit:
-            power = text[place.start : place.end]
-            power = power.translate(_RAISED) if _NOT_RAISED.isdisjoint(power) else f"^({power})"
-            text = text[: place.start] + power + text[place.end :]
+            text = text[: place.start] + superscript(text[place.start : place.end]) + text[place.end :]
             limit = place.start - 1
     return text
+
+
+def superscript(power: str) -> str:
+    """In raised characters, where there is one for each."""
+    return power.translate(_RAISED) if all(ord(sign) in _RAISED for sign in power) else f"^({power})"
 
 
 def with_bracket_powers(text: str) -> str:

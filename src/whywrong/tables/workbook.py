@@ -2,7 +2,6 @@
 
 import io
 from collections import defaultdict
-from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from xml.etree.ElementTree import ParseError
@@ -24,9 +23,12 @@ from whywrong.records import InputError
 from whywrong.tables.archives import DAMAGE, check_limits
 from whywrong.tables.grid import Grid, Row
 from whywrong.tables.number_formats import show_number
-from whywrong.tables.xlsx_entries import Entries, read_entries
+from whywrong.tables.xlsx_entries import Entries, Entry, read_entries
 
-_DAMAGE = (CalamineError, ParseError, KeyError, *DAMAGE)
+_DAMAGE = (CalamineError, ParseError, LookupError, *DAMAGE)
+_MOST_CELLS = 30_000_000
+"""calamine takes 32 bytes for each cell up to the last filled one, empty or not."""
+_PLAIN = Entry("", "")
 
 
 def read_workbook(file: str, data: bytes) -> list[Grid]:
@@ -40,11 +42,23 @@ def read_workbook(file: str, data: bytes) -> list[Grid]:
                 for sheet in book.sheets_metadata
                 if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
             ]
-            entries = read_entries(data, names)
-            sheets = [book.get_sheet_by_name(name, load_merged_cells=name in entries) for name in names]
+            sheets = read_entries(data, names)
+            if any(sheet.area > _MOST_CELLS for sheet in sheets.values()):
+                raise InputError(
+                    f"{file}: a sheet has something far below or beside its table. "
+                    "Delete that, or copy the table to a new workbook."
+                )
+            has_merges = bool(sheets) or not data.startswith(b"PK")  # ODS has none to give.
             return [
-                Grid(file, _rows(sheet, entries.get(sheet.name, {})), sheet.name if len(sheets) > 1 else "")
-                for sheet in sheets
+                Grid(
+                    file,
+                    _rows(
+                        book.get_sheet_by_name(name, load_merged_cells=has_merges),
+                        sheets[name].entries if name in sheets else {},
+                    ),
+                    name if len(names) > 1 else "",
+                )
+                for name in names
             ]
     except PasswordError as error:
         raise InputError(f"{file}: the workbook has a password. Save a copy without one.") from error
@@ -53,13 +67,16 @@ def read_workbook(file: str, data: bytes) -> list[Grid]:
 
 
 def _rows(sheet: CalamineSheet, entries: Entries) -> list[Row]:
-    values: Sequence[Sequence[object]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     cells: defaultdict[int, dict[int, str]] = defaultdict(dict)
     formulas: defaultdict[int, dict[int, str]] = defaultdict(dict)
-    for y, row in enumerate(values):
-        for x, value in enumerate(row):
-            if value != "":
-                cells[y][x] = _text(value, entries[y, x].number_format if (y, x) in entries else "")
+    # Its rows begin at the top of the sheet, but its columns at the first that is filled.
+    for y, row in enumerate(sheet.iter_rows(preserve_errors=True)):
+        if row.count("") < len(row):
+            for x, value in enumerate(row, sheet.start[1] if sheet.start else 0):
+                if value != "":
+                    entry = entries.get((y, x), _PLAIN)
+                    cells[y][x] = entry.text or _text(value, entry.number_format)
+    last = max(cells, default=0)
     for (y, x), entry in entries.items():
         if entry.formula:
             formulas[y][x] = entry.formula
@@ -68,8 +85,8 @@ def _rows(sheet: CalamineSheet, entries: Entries) -> list[Row]:
     # A name or a question merged down several rows belongs to each of them.
     with suppress(MergedCellsNotLoaded, MergedCellsNotSupported):
         for (top, left), (bottom, _) in sheet.merged_cell_ranges:
-            for y in range(top + 1, min(bottom + 1, len(values))):
-                if cells[y] and left in cells[top]:
+            for y in range(top + 1, min(bottom, last) + 1):
+                if y in cells and left in cells[top]:
                     cells[y][left] = cells[top][left]
     return [
         Row(y + 1, [row.get(x, "") for x in range(max(row) + 1)], formulas[y])
