@@ -3,9 +3,7 @@
 import re
 from dataclasses import dataclass
 from importlib import import_module
-from ipaddress import ip_address
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
 from whywrong.extras import needing
 from whywrong.records import InputError
@@ -62,13 +60,8 @@ def may_see_pages(settings: ScanSettings, llm: "LanguageModel") -> bool:
 
 def runs_here(llm: "LanguageModel") -> bool:
     # Ollama passes a model named so on to its own service.
-    if llm.endpoint.hosted or llm.endpoint.model.endswith(("-cloud", ":cloud")):
-        return False
-    host = urlsplit(llm.endpoint.url).hostname or ""
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
+    is_passed_on = llm.endpoint.hosted or llm.endpoint.model.endswith(("-cloud", ":cloud"))
+    return llm.endpoint.is_on_this_computer and not is_passed_on
 
 
 def require_extra() -> None:

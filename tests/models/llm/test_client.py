@@ -43,7 +43,7 @@ def stored():
     ("name", "header", "key"),
     [
         (HOSTED[0], "authorization", "Bearer invented-openai_api_key"),
-        (HOSTED[1], "x-api-key", "invented-anthropic_api_key"),
+        (HOSTED[1], "authorization", "Bearer invented-anthropic_api_key"),
         (HOSTED[2], "x-goog-api-key", "invented-gemini_api_key"),
     ],
 )

@@ -19,10 +19,10 @@ async def completed(
         raise exceptions.UserError("completion mode takes no images")
     body: dict[str, Any] = {"model": endpoint.model, "prompt": prompt.as_document(schema)}
     body |= {name: value for name, value in settings.items() if name in ("max_tokens", "temperature")}
+    body |= {"stop": prompt.stop} if prompt.stop else {}
+    headers = {"authorization": f"Bearer {endpoint.key}"} if endpoint.key else {}
     try:
-        response = await http.post(
-            f"{endpoint.url}/completions", json=body | ({"stop": prompt.stop} if prompt.stop else {})
-        )
+        response = await http.post(f"{endpoint.url}/completions", json=body, headers=headers)
     except httpx2.TransportError as error:
         is_unreached = isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout)
         raise exceptions.ModelConnectionError(endpoint.model, "", phase="connect" if is_unreached else None) from error

@@ -1,6 +1,7 @@
-"""One attempt at one request to a server, and what its outcome means."""
+"""One attempt at one request to a server."""
 
 import asyncio
+from dataclasses import replace
 from typing import Any, cast
 
 from pydantic_ai import BinaryContent, ModelRequest, ModelResponse, UserPromptPart, exceptions
@@ -11,6 +12,8 @@ from pydantic_ai.settings import ModelSettings
 
 from whywrong.models.llm.attempts import FREE, Attempt, reply_of, shown
 from whywrong.models.llm.completions import completed
+from whywrong.models.llm.failures import connection_failure, http_failure
+from whywrong.models.llm.ollama import OllamaCheck
 from whywrong.models.llm.prompts import Cause, Prompt, Undecided
 from whywrong.models.llm.providers import http_client, model_at
 from whywrong.models.llm.settings import Endpoint, Reasoning, Settings
@@ -22,9 +25,12 @@ class AtServer:
         self._endpoint, self._settings = endpoint, settings
         self._http = http_client(endpoint, settings.timeout)
         self._model = model_at(endpoint, self._http)
+        self._ollama = OllamaCheck(self._http, endpoint)
         self._takes_schema = self._model.profile.get("supports_json_schema_output", False)
         self._thinks = self._model.profile.get("supports_thinking", False)
         self._reached = False
+        self._crowded: set[tuple[Prompt, int]] = set()
+        """The samples to ask for again, with the reply's length left to the server."""
 
     async def close(self) -> None:
         await self._http.aclose()
@@ -36,23 +42,28 @@ class AtServer:
             # The library would drop the setting in silence.
             remedy = f"{self._endpoint.model} is not known to reason. Leave out --reasoning"
             return Attempt(Undecided(Cause.UNUSABLE, remedy), FREE)
-        with_schema = self._takes_schema
+        if blindness := self._ollama.blindness_to(prompt):
+            return Attempt(blindness, FREE)
+        with_schema, is_crowded = self._takes_schema, (prompt, sample) in self._crowded
+        self._crowded.discard((prompt, sample))
         try:
             async with asyncio.timeout(self._settings.timeout):
-                response = await self._response(prompt, schema, sample)
+                response = await self._response(prompt, schema, self._model_settings(sample, is_crowded))
+                used = _tokens(response)
+                objection = await self._ollama.objection_to(prompt, used)
         except TimeoutError:
             return Attempt(Undecided(Cause.TIMED_OUT, f"after {self._settings.timeout:g} s"), None)
         except exceptions.ModelHTTPError as error:
-            self._reached = True
+            self._reached, failure = True, http_failure(error, self._endpoint)
             if with_schema and error.status_code in (400, 422) and "response_format" in str(error.body):
                 self._takes_schema = False
-                return Attempt(Undecided(Cause.REJECTED, self._explained(error)), FREE, retry=True)
-            return self._http_failure(error)
+                return replace(failure, retry=True)
+            if not is_crowded and self._may_fit(failure):
+                self._crowded.add((prompt, sample))
+                return replace(failure, retry=True, retry_after=0)
+            return failure
         except exceptions.ModelConnectionError as error:
-            if error.phase != "connect":
-                return Attempt(Undecided(Cause.BUSY, "the connection was lost"), None, retry=True)
-            remedy = f"{self._endpoint.url} can't be reached. Check the address, and that the server is running"
-            return Attempt(Undecided(Cause.UNUSABLE, remedy), FREE, retry=self._reached)
+            return connection_failure(error, self._endpoint, self._reached)
         except exceptions.ContentFilterError:
             return Attempt(Undecided(Cause.REFUSED), None)
         except exceptions.UserError as error:
@@ -60,14 +71,17 @@ class AtServer:
         except Exception:  # A body that is not the protocol's fails in each library in ways of its own.
             return Attempt(Undecided(Cause.MALFORMED, "it was not a model's reply"), None)
         self._reached = True
-        usage = response.usage
-        return Attempt(
-            _reply(response, schema), Tokens(usage.input_tokens, usage.output_tokens) if usage.input_tokens else None
-        )
+        return Attempt(objection or self._reply(response, schema), used if used.input else None)
 
-    async def _response(self, prompt: Prompt, schema: dict[str, Any], sample: int) -> ModelResponse:
+    def _may_fit(self, failure: Attempt) -> bool:
+        """vLLM refuses a prompt that leaves no room for the longest reply. The room that is left is under our limit."""
+        is_too_long = isinstance(failure.reply, Undecided) and failure.reply.cause is Cause.TOO_LONG
+        is_compatible = self._endpoint.protocol == "openai" and not self._endpoint.hosted
+        return is_too_long and is_compatible and not self._settings.completion
+
+    async def _response(self, prompt: Prompt, schema: dict[str, Any], settings: ModelSettings) -> ModelResponse:
         if self._settings.completion:
-            return await completed(self._http, self._endpoint, prompt, schema, self._model_settings(sample))
+            return await completed(self._http, self._endpoint, prompt, schema, settings)
         shape = ModelRequestParameters()
         if schema:
             shape = ModelRequestParameters(
@@ -78,13 +92,15 @@ class AtServer:
         return await model_request(
             self._model,
             [_message(prompt)],
-            model_settings=self._model_settings(sample),
+            model_settings=settings,
             model_request_parameters=shape,
             instrument=False,
         )
 
-    def _model_settings(self, sample: int) -> ModelSettings:
-        settings: dict[str, Any] = {"max_tokens": self._settings.max_tokens, "timeout": self._settings.timeout}
+    def _model_settings(self, sample: int, is_crowded: bool) -> ModelSettings:
+        settings: dict[str, Any] = {"timeout": self._settings.timeout}
+        if not is_crowded:
+            settings["max_tokens"] = self._settings.max_tokens
         # Hosted and reasoning models sample by default, and many refuse a temperature. Others may not sample.
         if self._settings.temperature is not None or not (self._endpoint.hosted or self._thinks):
             settings["temperature"] = self._settings.temperature_of(sample)
@@ -94,28 +110,16 @@ class AtServer:
             settings["openai_reasoning_effort"] = str(effort)
         return cast(ModelSettings, settings)
 
-    def _http_failure(self, error: exceptions.ModelHTTPError) -> Attempt:
-        status, endpoint = error.status_code, self._endpoint
-        if status in (401, 403) or isinstance(error, exceptions.ModelAuthenticationError):
-            remedy = f"{endpoint.url} refused the key, with status {status}. Check {endpoint.key_variable}"
-        elif status == 402 or isinstance(error, exceptions.ModelQuotaExceededError):
-            remedy = f"{endpoint.url} says that the account's quota is spent"
-        elif status in (404, 405) or 300 <= status < 400 or isinstance(error, exceptions.ModelNotFoundError):
-            remedy = (
-                f'{endpoint.url} does not serve "{endpoint.model}" (status {status}).'
-                " Check the name, and the address, which for most servers ends in /v1"
-            )
-        elif status in (408, 409, 429) or status >= 500:
-            return Attempt(Undecided(Cause.BUSY, self._explained(error)), FREE, True, error.retry_after)
-        else:
-            return Attempt(Undecided(Cause.REJECTED, self._explained(error)), FREE)
-        return Attempt(Undecided(Cause.UNUSABLE, remedy), FREE)
-
-    def _explained(self, error: exceptions.ModelHTTPError) -> str:
-        body = error.body
-        while isinstance(body, dict) and (inner := body.get("message") or body.get("error") or body.get("detail")):
-            body = inner
-        return f"status {error.status_code}" + (f": {shown(body, self._endpoint.key)}" if body else "")
+    def _reply(self, response: ModelResponse, schema: dict[str, Any]) -> str | Undecided:
+        if response.finish_reason == "content_filter":
+            return Undecided(Cause.REFUSED)
+        is_cut_off = response.finish_reason == "length"
+        if response.finish_reason == "error" or (schema and not response.text and not is_cut_off):
+            return Undecided(Cause.MALFORMED, "it was empty or ended in an error")
+        stopped_early = 0 < response.usage.output_tokens < self._settings.max_tokens and not self._endpoint.hosted
+        if schema and is_cut_off and stopped_early:
+            return Undecided(Cause.CUT_OFF, "the server's context is full: start it with a longer one")
+        return reply_of(response.text or "", is_cut_off, schema)
 
 
 def _message(prompt: Prompt) -> ModelRequest:
@@ -124,10 +128,6 @@ def _message(prompt: Prompt) -> ModelRequest:
     return ModelRequest([UserPromptPart([text, *images] if images else text)], instructions=prompt.instructions)
 
 
-def _reply(response: ModelResponse, schema: dict[str, Any]) -> str | Undecided:
-    if response.finish_reason == "content_filter":
-        return Undecided(Cause.REFUSED)
-    is_cut_off = response.finish_reason == "length"
-    if response.finish_reason == "error" or (schema and not response.text and not is_cut_off):
-        return Undecided(Cause.MALFORMED, "it was empty or ended in an error")
-    return reply_of(response.text or "", is_cut_off, schema)
+def _tokens(response: ModelResponse) -> Tokens:
+    usage = response.usage
+    return Tokens(usage.input_tokens, usage.output_tokens, usage.cache_read_tokens, usage.cache_write_tokens)

@@ -1,22 +1,21 @@
 """A connection to one endpoint, with the libraries' own retries, tracing and ambient credentials turned off."""
 
-from ipaddress import ip_address
-from urllib.parse import urlsplit
-
 import httpx2
 from pydantic_ai.models import Model
 
 from whywrong.models.llm.settings import Endpoint
+from whywrong.records import InputError
 
 _CONNECT_SECONDS = 5
 _NEEDED_HEADERS = frozenset(
     "host accept accept-encoding connection content-length content-type anthropic-version anthropic-beta".split()
 )
 _KEY_HEADERS = {
-    "openai": ("authorization", "Bearer "),
-    "anthropic": ("x-api-key", ""),
-    "google": ("x-goog-api-key", ""),
+    "openai": {"authorization": "Bearer "},
+    "anthropic": {"authorization": "Bearer ", "x-api-key": ""},
+    "google": {"x-goog-api-key": ""},
 }
+"""For a named server. Those that speak Anthropic's protocol differ in the header that they read."""
 
 
 def http_client(endpoint: Endpoint, timeout: float) -> httpx2.AsyncClient:
@@ -28,26 +27,24 @@ def http_client(endpoint: Endpoint, timeout: float) -> httpx2.AsyncClient:
             if describes_us or not (endpoint.hosted or name in _NEEDED_HEADERS):
                 del request.headers[name]
         request.headers["user-agent"] = "whywrong"
-        if endpoint.key:
-            header, scheme = _KEY_HEADERS[endpoint.protocol]
-            request.headers[header] = scheme + endpoint.key
+        if endpoint.key and not endpoint.hosted:
+            request.headers.update({name: how + endpoint.key for name, how in _KEY_HEADERS[endpoint.protocol].items()})
         # Each library would give the whole time-out to connecting. The caller keeps the deadline for the reply.
         request.extensions["timeout"] = httpx2.Timeout(None, connect=_CONNECT_SECONDS).as_dict()
 
-    return httpx2.AsyncClient(
-        timeout=httpx2.Timeout(timeout, connect=_CONNECT_SECONDS),
-        limits=httpx2.Limits(max_connections=None),
-        event_hooks={"request": [set_headers]},
-        trust_env=not _is_this_computer(endpoint.url),  # Work meant for a local model must not pass through a proxy.
-    )
-
-
-def _is_this_computer(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
     try:
-        return ip_address(host).is_loopback or ip_address(host).is_unspecified
-    except ValueError:
-        return host == "localhost"
+        return httpx2.AsyncClient(
+            timeout=httpx2.Timeout(timeout, connect=_CONNECT_SECONDS),
+            limits=httpx2.Limits(max_connections=None),
+            event_hooks={"request": [set_headers]},
+            trust_env=not endpoint.is_on_this_computer,  # Work meant for a local model must not pass through a proxy.
+        )
+    # The library's message would repeat a proxy's password.
+    except (ImportError, ValueError, OSError, httpx2.InvalidURL):
+        raise InputError(
+            "the network's settings can't be used. HTTPS_PROXY and ALL_PROXY take an http:// address (SOCKS needs"
+            " pip install socksio), and SSL_CERT_FILE a file of certificates"
+        ) from None
 
 
 def model_at(endpoint: Endpoint, http: httpx2.AsyncClient) -> Model:
@@ -75,6 +72,8 @@ def _openai(endpoint: Endpoint, key: str, http: httpx2.AsyncClient) -> Model:
         native_output_requires_schema_in_instructions=True,
         # Every server knows the older name for this limit.
         openai_chat_supports_max_completion_tokens=False,
+        # The schema would be a second, which many models' chat templates refuse.
+        openai_chat_supports_multiple_system_messages=False,
     )
     provider = OpenAICompatibleProvider("server", openai_client=client, profile=profile)
     return OpenAIChatModel(endpoint.model, provider=provider)

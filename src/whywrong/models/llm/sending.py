@@ -11,6 +11,7 @@ from whywrong.models.llm.attempts import FREE, Attempt, Connection
 from whywrong.models.llm.prompts import Cause, Prompt, Undecided
 from whywrong.models.llm.settings import Endpoint, Settings
 from whywrong.models.llm.spending import Ledger, Tokens
+from whywrong.records import InputError
 
 ATTEMPTS = 5
 FIRST_WAIT = 0.5
@@ -53,7 +54,8 @@ class Sender:
             self._ledger.record(Tokens(round(size / BYTES_A_TOKEN) + images * _USUAL_IMAGE_TOKENS, longest))
             return Attempt(Undecided(Cause.DRY_RUN), FREE)
         # No token is shorter than a byte.
-        most = Tokens(size + passes * _FRAMING_TOKENS + images * _MOST_IMAGE_TOKENS, longest)
+        most_in = size + passes * _FRAMING_TOKENS + images * _MOST_IMAGE_TOKENS
+        most = Tokens(most_in, longest, cache_written=most_in)
         async with self._slots:
             for count in range(1, ATTEMPTS + 1):
                 outcome = await self._attempt(prompt, schema, sample, most)
@@ -86,6 +88,9 @@ class Sender:
             attempt = await connection.attempt(prompt, schema, sample)
             used = attempt.used
             return replace(attempt, seconds=attempt.seconds or time.monotonic() - began)
+        except InputError as error:
+            used = FREE
+            return Attempt(Undecided(Cause.UNUSABLE, str(error)), used)
         finally:
             self._ledger.settle(reserved, used)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from hashlib import file_digest
 from importlib.util import find_spec
+from ipaddress import ip_address
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -127,6 +128,14 @@ class Endpoint:
     """For a folder, a digest of what it holds, so that a model that is trained again is not answered from the cache."""
     tuned: Tuned | None = None
     """For a folder that `whywrong train llm` wrote."""
+
+    @property
+    def is_on_this_computer(self) -> bool:
+        host = urlsplit(self.url).hostname or "localhost"  # A model in this process has no address.
+        try:
+            return ip_address(host).is_loopback or ip_address(host).is_unspecified
+        except ValueError:
+            return host == "localhost"
 
 
 def endpoint_of(settings: Settings) -> Endpoint:

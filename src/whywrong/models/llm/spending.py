@@ -14,6 +14,10 @@ from whywrong.records import InputError
 class Tokens:
     input: int = 0
     output: int = 0
+    cache_read: int = 0
+    """Of the input, those that the provider had kept, which cost less."""
+    cache_written: int = 0
+    """Of the input, those that it now keeps, which cost more."""
 
 
 Tariff = Callable[[Tokens], float]
@@ -49,7 +53,11 @@ def tariff_of(endpoint: Endpoint, price: Price | None) -> Tariff | None:
     import genai_prices
 
     def listed(tokens: Tokens) -> float:
-        usage = genai_prices.Usage(input_tokens=tokens.input, output_tokens=tokens.output)
+        read = min(tokens.cache_read, tokens.input)  # The library refuses counts that don't add up.
+        written = min(tokens.cache_written, tokens.input - read)
+        usage = genai_prices.Usage(
+            input_tokens=tokens.input, output_tokens=tokens.output, cache_read_tokens=read, cache_write_tokens=written
+        )
         return float(genai_prices.calc_price(usage, endpoint.model, provider_id=endpoint.protocol).total_price)
 
     try:
