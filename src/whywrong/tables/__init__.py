@@ -11,6 +11,7 @@ from whywrong.tables.reading import Asked, Reading, merged
 from whywrong.tables.receipt import Receipt
 from whywrong.tables.responses import read_responses, read_upload
 from whywrong.tables.rows import NamedRow, read_rows
+from whywrong.tables.streams import Stream, open_stream
 from whywrong.tables.students import Student, display_names
 from whywrong.tables.work import with_question
 
@@ -27,6 +28,7 @@ __all__ = [
     "Preview",
     "Reading",
     "Receipt",
+    "Stream",
     "Student",
     "Total",
     "UnknownLayout",
@@ -34,6 +36,7 @@ __all__ = [
     "display_names",
     "merged",
     "moodle_worksheet",
+    "open_stream",
     "preview",
     "read_key",
     "read_labelled",

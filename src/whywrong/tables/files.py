@@ -3,8 +3,11 @@
 import io
 import math
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path, PurePath
+from typing import IO
 from zipfile import is_zipfile
 
 from charset_normalizer import from_bytes
@@ -12,12 +15,14 @@ from charset_normalizer import from_bytes
 from whywrong.records import InputError
 from whywrong.tables.archives import MOST_BYTES, is_archive, read_archive
 from whywrong.tables.delimited import read_delimited
-from whywrong.tables.grid import Grid
-from whywrong.tables.json_lines import read_json_lines
+from whywrong.tables.grid import Grid, Row
+from whywrong.tables.json_lines import json_rows
 from whywrong.tables.parquet import read_parquet
 
 _TABLES = frozenset({".csv", ".tsv", ".xlsx", ".xls", ".ods", ".jsonl", ".ndjson", ".parquet"})
 _ZIP_OR_OLD_EXCEL = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_UTF_16 = (b"\xff\xfe", b"\xfe\xff")
+_BLOCK_BYTES, _PIECE_ROWS = 2**20, 1_000
 _JSON_OPENING = re.compile(r'\s*(\[\s*)?\{\s*"')
 _BINARY = re.compile(r"%PDF|(?:[^\0]{0,20}\0){4}")
 
@@ -27,12 +32,27 @@ def read_grids(path: Path) -> list[Grid]:
     return grids_in(str(path), read_bytes(path), path.parent)
 
 
+def read_pieces(path: Path) -> Iterator[Grid]:
+    """A file's rows, a thousand at a time; or nothing, where it is of a kind that can only be read whole."""
+    if not path.is_file():  # A pipe can be read only once.
+        return
+    with path.open("rb") as data:
+        opening = data.peek(4)
+        if opening.startswith(b"PAR1") and path.suffix.lower() not in (".csv", ".tsv"):
+            yield from _parquet_grids(str(path), data, _PIECE_ROWS)
+        elif not opening.startswith((b"PK", *_ZIP_OR_OLD_EXCEL, *_UTF_16)) and path.suffix.lower() != ".xlsx":
+            blocks = iter(lambda: data.read(_BLOCK_BYTES) + data.readline(), b"")
+            yield from _text_grids(str(path), blocks, path.suffix.lower(), _PIECE_ROWS)
+
+
 def read_bytes(path: Path) -> bytes:
     """A table file's content."""
     try:
         return path.read_bytes()
     except OSError as error:
-        raise InputError(f"{path}: {error.strerror}. Give the path of a CSV, TSV, XLSX or JSONL file.") from error
+        raise InputError(
+            f"{path}: {error.strerror}. Give the path of a CSV, TSV, XLSX, JSONL or Parquet file."
+        ) from error
 
 
 def grids_in(file: str, data: bytes, folder: Path | None = None) -> list[Grid]:
@@ -64,15 +84,40 @@ def _unpack(file: str, data: bytes) -> list[Grid]:
 def _parse(file: str, data: bytes, suffix: str = "") -> list[Grid]:
     suffix = suffix or PurePath(file).suffix.lower()
     if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or suffix == ".parquet"):
-        return [read_parquet(file, data)]
+        return list(_parquet_grids(file, io.BytesIO(data), None))
     if data.startswith(b"PK") and suffix == ".zip" and not is_zipfile(io.BytesIO(data)):
         raise InputError(f"{file}: the archive is damaged. Download it again.")
     if data.startswith(_ZIP_OR_OLD_EXCEL) or suffix == ".xlsx":
         from whywrong.tables.workbook import read_workbook
 
         return read_workbook(file, data)
+    return list(_text_grids(file, [data], suffix, None))
+
+
+def _parquet_grids(file: str, data: IO[bytes], size: int | None) -> Iterator[Grid]:
+    header: list[str] = []
+    return _keyed(file, header, read_parquet(file, data, header, whole=size is None), size)
+
+
+def _text_grids(file: str, data: Iterable[bytes], suffix: str, size: int | None) -> Iterator[Grid]:
+    texts = (_text_of(file, block) for block in data)
+    first = next(texts, "")
+    if suffix in (".jsonl", ".ndjson", ".json") or _JSON_OPENING.match(first):
+        header: list[str] = []
+        return _keyed(file, header, json_rows(file, chain([first], texts), header), size)
+    separator, rows = read_delimited(file, chain([first], texts))
+    return (Grid(file, some, separator=separator) for some in _in_lots(rows, size))
+
+
+def _text_of(file: str, data: bytes) -> str:
     if (text := decoded(data)) is None:
         raise InputError(f"{file}: this is neither a workbook nor text. Save it as XLSX or as CSV UTF-8.")
-    if suffix in (".jsonl", ".ndjson", ".json") or _JSON_OPENING.match(text):
-        return [read_json_lines(file, text)]
-    return [read_delimited(file, text)]
+    return text
+
+
+def _keyed(file: str, header: list[str], rows: Iterator[Row], size: int | None) -> Iterator[Grid]:
+    return (Grid(file, [Row(0, [*header]), *some], keyed=True) for some in _in_lots(rows, size))
+
+
+def _in_lots(rows: Iterator[Row], size: int | None) -> Iterator[list[Row]]:
+    return iter(lambda: list(islice(rows, size)), [])

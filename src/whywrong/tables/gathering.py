@@ -51,7 +51,6 @@ def gathered(layout: Layout, key: Key) -> Reading:
     named = [asked.question for asked in questions if asked.question.id or asked.question.text]
     present = {(response.class_id, response.student) for response in responses if response.student}
     answered = [(r.class_id, r.student, r.question) for r in responses if r.student and r.question != Question()]
-    used = {*layout.used, *(position for positions in table.columns.values() for position in positions)}
     receipt = Receipt(
         table.grid.place,
         layout.name,
@@ -61,7 +60,7 @@ def gathered(layout: Layout, key: Key) -> Reading:
         in_doubt=sum(bool(response.doubt) for response in responses),
         absent=absent,
         repeats=len(answered) - len(set(answered)),
-        ignored=[header for position, header in enumerate(table.headers) if header and position not in used],
+        ignored=layout.ignored,
         not_in_key=_once([q for q in named if key != Key() and not key.find(q) and q not in layout.keyed]),
         set_aside=attempts_set_aside,
         missing=[seat[1] or "" for seat in roster if seat not in present] if layout.has_attempts else [],

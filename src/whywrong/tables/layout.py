@@ -34,3 +34,9 @@ class Layout:
     """By question id, the position of the marks that the platform gave."""
     notes: Sequence[str] = ()
     """Sentences for the receipt."""
+
+    @property
+    def ignored(self) -> list[str]:
+        """The headers of the columns that are not read."""
+        used = {*self.used, *(position for positions in self.table.columns.values() for position in positions)}
+        return [header for position, header in enumerate(self.table.headers) if header and position not in used]

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 
 from whywrong.records import Response
@@ -30,7 +30,7 @@ def long_work(table: Table) -> Work:
 def long_layout(table: Table, key: Key) -> Layout:
     """Read each row: its response, or None for a student who was absent."""
     work = long_work(table)
-    complete = cache(key.complete)
+    complete = lru_cache(4_096)(key.complete)
 
     def read(row: Row, student: str) -> list[Response | None]:
         response = response_in(table, row, work, complete(question_in(table, row)), student)

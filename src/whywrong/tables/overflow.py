@@ -15,10 +15,10 @@ _DECIMAL_COMMAS = (
 _MOST_COMMAS = 100
 
 
-def line_up(rows: list[Row], width: int, separator: str, labels: Collection[int]) -> list[Row]:
+def line_up(rows: list[Row], width: int, separator: str, labels: Collection[int], last_is_optional: bool) -> list[Row]:
     """Bring each row down to ``width`` cells, and put it in doubt where there is more than one way to do so."""
     # Where the last column is never left empty, an empty cell beyond it is only a stray separator.
-    last_is_optional = any(len(row.cells) == width and not row.cells[-1] for row in rows)
+    last_is_optional = last_is_optional or any(len(row.cells) == width and not row.cells[-1] for row in rows)
     return [
         _rejoin(row, width, separator, labels)
         if len(row.cells) > width and (last_is_optional or any(row.cells[width:]))

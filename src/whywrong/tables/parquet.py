@@ -1,36 +1,40 @@
-"""Parquet -> a grid."""
+"""Parquet -> rows."""
 
 import math
+from collections.abc import Iterator
 from decimal import Decimal
-from typing import Any
+from itertools import count
+from typing import IO, Any
 
 from whywrong.extras import needing
 from whywrong.records import InputError
-from whywrong.tables.grid import Grid, Row
+from whywrong.tables.grid import Row
 from whywrong.tables.number_formats import show_number
 
 _MOST_CELLS = 50_000_000
 _MOST_BYTES = 2_000_000_000
+_AT_ONCE = 2_000
 
 
-def read_parquet(file: str, data: bytes) -> Grid:
-    """Make a row of each record, with its values as text."""
+def read_parquet(file: str, data: IO[bytes], header: list[str], whole: bool) -> Iterator[Row]:
+    """A row for each record, with its values as text, under `header`. A file to be held `whole` must not be vast."""
     with needing("parquet", f"{file}: reading Parquet"):
         import pyarrow
         import pyarrow.parquet
     try:
-        source = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(data))
+        # Without a buffer, a row group is read at once, and writers put a million rows in one.
+        source = pyarrow.parquet.ParquetFile(data, buffer_size=2**18, pre_buffer=False)
         about = source.metadata
         size = sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups))
-        if about.num_rows * about.num_columns > _MOST_CELLS or size > _MOST_BYTES:
+        if whole and (about.num_rows * about.num_columns > _MOST_CELLS or size > _MOST_BYTES):
             limits = f"{_MOST_CELLS:,} cells and {_MOST_BYTES // 10**9} GB"
             raise InputError(f"{file}: it is past the limits of {limits}. Split it, or drop unused columns.")
-        table = source.read(use_threads=False)
-        columns = [map(_text, _values(column)) for column in table.columns]
+        header[:], numbers = source.schema_arrow.names, count(1)
+        for batch in source.iter_batches(_AT_ONCE, use_threads=False):
+            columns = [map(_text, _values(column)) for column in batch.columns]
+            yield from (Row(next(numbers), list(cells)) for cells in zip(*columns, strict=True))
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
         raise InputError(f"{file}: this is not a Parquet file, or it is damaged. Write it again.") from error
-    rows = [Row(number, list(cells)) for number, cells in enumerate(zip(*columns, strict=True), 1)]
-    return Grid(file, [Row(0, table.column_names), *rows] if rows else [], keyed=True)
 
 
 def _values(column: Any) -> list[object]:

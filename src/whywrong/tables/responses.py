@@ -61,15 +61,15 @@ def read_all(file: str, grids: Sequence[Grid], key: Key | None = None, columns: 
     return merged(sheets)
 
 
+def layout_of(grid: Grid, key: Key) -> Layout | None:
+    """How a grid holds its responses, if it has any."""
+    return None if marks_only(grid) else platform_layout(grid, key) or _plain_layout(grid, key)
+
+
 def _read_grid(grid: Grid, key: Key, columns: ColumnMap | None, grids: Sequence[Grid]) -> Reading:
-    if columns:
-        layout = mapped_layout(grid, grids, columns, key)
-    elif evaluated := read_gradescope(grid):
+    if not columns and (evaluated := read_gradescope(grid)):
         return evaluated
-    elif marks_only(grid):
-        layout = None
-    else:
-        layout = platform_layout(grid, key) or _plain_layout(grid, key)
+    layout = mapped_layout(grid, grids, columns, key) if columns else layout_of(grid, key)
     return gathered(layout, key) if layout else Reading([], [Receipt(grid.place, "")])
 
 

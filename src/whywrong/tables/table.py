@@ -94,14 +94,19 @@ def find_table(
 
 
 def table_under(
-    grid: Grid, headers: Sequence[str], columns: Mapping[str, list[int]], rows: list[Row], names: Collection[str]
+    grid: Grid,
+    headers: Sequence[str],
+    columns: Mapping[str, list[int]],
+    rows: list[Row],
+    names: Collection[str],
+    last_is_optional: bool = False,
 ) -> Table:
-    """Line rows up under a header whose columns are known."""
+    """Line rows up under a header whose columns are known. Rows elsewhere may show that the last can be empty."""
     if not grid.keyed:
         rows = [row for row in rows if not _repeats(row.cells, headers) and not _is_rule(row.cells, headers)]
     if grid.separator:
         labels = {position for name in names for position in columns.get(name, ())}
-        rows = line_up(rows, len(headers), grid.separator, labels)
+        rows = line_up(rows, len(headers), grid.separator, labels, last_is_optional)
     width = len(headers)
     rows = [row if len(row.cells) == width else replace(row, cells=(row.cells + [""] * width)[:width]) for row in rows]
     return Table(grid, [trim(header) for header in headers], columns, rows)
