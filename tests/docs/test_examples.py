@@ -99,7 +99,8 @@ def run_console(text):
         output = output_of(line, typed)
         if shown.strip():
             assert output is not None, f"Output is shown for a command that is not run: {line}"
-            assert doctest.OutputChecker().check_output(shown, output, LOOSELY), f"{line} prints:\n{output}"
+            agrees = doctest.OutputChecker().check_output(shown, output, LOOSELY)
+            assert agrees, f"{line} prints:\n{output}"
 
 
 def run_python(text, names):
