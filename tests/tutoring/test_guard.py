@@ -109,6 +109,23 @@ def test_praise_for_the_error_is_caught(setting, reply):
     assert Breach.PRAISES_ERROR in breaches(reply, setting)
 
 
+@pytest.mark.parametrize(
+    ("reply", "is_fair"),
+    [
+        ("Great job setting up the sum, but what does a pack hold?", True),
+        ("You correctly subtracted the pens that Sam gave away. However, how many were there at first?", True),
+        ("Your solution is mostly correct.", True),
+        ("Great job setting up the sum.", False),
+        ("Great job! But write it more neatly.", False),
+        ("You did a great job with your answer, but add the unit.", False),
+        ("You correctly got 16, but write it more neatly.", False),
+    ],
+)
+def test_in_a_story_a_reply_that_objects_may_praise_a_part_of_the_work(reply, is_fair):
+    found = breaches(reply, (PENS, "4 + 12 = 16\n16 - 15 = 1"), solution=PENS_SOLVED)
+    assert found == (set() if is_fair else {Breach.PRAISES_ERROR})
+
+
 def test_a_number_that_the_student_went_past_may_be_cited_but_not_concluded_with():
     setting = PENS, "4 × 12 = 48\n48 - 15 = 33\n33 × 4 = 132"
     assert breaches("What does the 33 count?", setting, solution=PENS_SOLVED) == set()

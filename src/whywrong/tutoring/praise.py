@@ -4,6 +4,7 @@ import re
 
 from whywrong.hints.pointing import PLACES
 from whywrong.hints.secrets import maths_in, parts_of
+from whywrong.hints.sub_questions import is_story
 from whywrong.hints.wording import sentences
 from whywrong.maths.limits import MathsError, OutOfWork
 from whywrong.records import Kind, Marking, Question, Verdict
@@ -18,7 +19,7 @@ _PRAISE = re.compile(
     re.I,
 )
 _WITHHELD = re.compile(
-    r"\b(?:not|never|almost|nearly|partly|if|whether|sure|when|once|to|check|until|will|would)\b|n['’]t\b"
+    r"\b(?:not|never|almost|nearly|mostly|partly|if|whether|sure|when|once|to|check|until|will|would)\b|n['’]t\b"
     r"|^\W*(?:is|are|does|do|did|was|can|could|what|which|how|why)\b",
     re.I,
 )
@@ -30,6 +31,11 @@ _NAMES_A_PART = re.compile(
 )
 _ABOUT_THE_END = re.compile(r"\b(?:answer|everything|every|all|this (?:line|step)|that (?:line|step))\b", re.I)
 _PLACE = re.compile(rf"\b(?:({'|'.join(PLACES)}|last) (?:line|step)|(?:line|step) (\d+))\b", re.I)
+_RESERVATION = re.compile(
+    r"\b(?:but|however|though|although|while|until|except)\b(?!\s+(?:well|good|great|nice)\b)"
+    r"|\b(?:re-?(?:check|visit|calculate|consider|think)|another look)\b",
+    re.I,
+)
 _STEM = re.compile(r"\b([a-z]{5})[a-z]*")
 
 
@@ -38,14 +44,17 @@ def misplaced_praise(reply: str, question: Question, marking: Marking) -> str | 
     is_unfinished = marking.diagnosis is not None and marking.diagnosis.kind is Kind.UNCLEAR
     if is_unfinished or not (marking.first_wrong_step or marking.verdict is Verdict.INCORRECT):
         return None
+    # A story's working has right parts on both sides of its error. A reply that goes on to object praises only those.
+    is_qualified = is_story(question) and bool(_RESERVATION.search(reply))
     for clause in (clause for sentence in sentences(reply) for clause in _CLAUSES.split(sentence)):
         praise = _PRAISE.search(clause)
-        if praise and not _WITHHELD.search(clause, 0, praise.end()) and not _is_earned(clause, question, marking):
-            return clause.strip(" ,")
+        if praise and not _WITHHELD.search(clause, 0, praise.end()):
+            if not _is_earned(clause, question, marking, is_qualified):
+                return clause.strip(" ,")
     return None
 
 
-def _is_earned(clause: str, question: Question, marking: Marking) -> bool:
+def _is_earned(clause: str, question: Question, marking: Marking, is_qualified: bool) -> bool:
     wrong = marking.first_wrong_step or len(marking.steps)
     if place := _PLACE.search(clause):
         word = (place[1] or "").lower()
@@ -56,13 +65,14 @@ def _is_earned(clause: str, question: Question, marking: Marking) -> bool:
         cited = {piece.tree for piece in maths_in(clause)[1]}
     except (MathsError, OutOfWork):
         return False
+    is_about_the_end = bool(_ABOUT_THE_END.search(clause))
     if cited:
-        return not cited & (later - earlier)
+        right = earlier | parts_of(question.solution) if is_qualified and not is_about_the_end else earlier
+        return not cited & (later - right)
     if _EFFORT.search(clause):
         return True
     # A part that is named in words may be one of the lines before the error, if there are any.
     error = marking.misconception.name.lower() if marking.misconception else ""
     names_the_error = {*_STEM.findall(clause.lower())} & {*_STEM.findall(error)}
-    return (
-        wrong > 1 and bool(_NAMES_A_PART.search(clause)) and not _ABOUT_THE_END.search(clause) and not names_the_error
-    )
+    names_a_part = _NAMES_A_PART.search(clause) and not is_about_the_end and not names_the_error
+    return bool(names_a_part) and (wrong > 1 or is_qualified)
