@@ -175,6 +175,27 @@ def test_only_open_items_are_judged_and_new_points_cost_no_request(llm_server, a
     assert len(llm_server.requests) == 1
 
 
+@pytest.mark.parametrize(
+    ("text", "line", "is_loose"),
+    [
+        ("Says what is done to both sides", 1, False),
+        ("Says what is done to both sides", 2, True),
+        ("Checks x by substitution", 3, True),
+        ("Shows how to solve for 27", 2, True),
+        ("Justifies writing 3x + 4", 2, False),
+    ],
+)
+def test_an_item_granted_on_a_line_with_nothing_of_it_goes_to_review(
+    answering, open_llm, tmp_path, text, line, is_loose
+):
+    rubric = RUBRIC.replace("POINTS", "1").replace("Says what is done to both sides", text)
+    (tmp_path / "rubric.yaml").write_text(rubric)
+    answering(items=item(line=line, quote=EXPLAINED.working.split("\n")[line - 1]))
+    marking = marked(EXPLAINED, open_llm(), rubrics=read_rubrics(tmp_path / "rubric.yaml"))
+    assert (marking.grade.items[1].source, marking.grade.score) == (Source.LLM, 1)
+    assert marking.needs_review == is_loose == any(text in note for note in marking.notes)
+
+
 def test_new_marks_in_a_worked_solution_cost_no_request(llm_server, answering, open_llm):
     answering(items=item())
     scores = []

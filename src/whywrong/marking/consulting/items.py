@@ -1,19 +1,23 @@
 """Plain-language rubric items, judged by a model that never sees what they are worth."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from whywrong.grading import Decision, Item, Referral, without_marks
+from whywrong.hints.secrets import parts_of
 from whywrong.marking.consulting.material import Material
 from whywrong.marking.consulting.verifying import Evidence, objection_to, sentence
 from whywrong.marking.consulting.voting import agreed, only
 from whywrong.marking.injection import orders_in
 from whywrong.marking.scanned.diagrams import needs_picture
+from whywrong.misconceptions.taxonomy.lexical import stems
 from whywrong.models.llm import Cause, LanguageModel, Undecided
-from whywrong.records import Source
+from whywrong.records import Marking, Response, Source
 
 Decisions = Mapping[str, Decision]
+
+_OF_ANY_ITEM = frozenset(stems("answer correct explain find get give has have say show state step use what work write"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +53,22 @@ def start_judging(model: LanguageModel, referral: Referral, bare: bool = False) 
         return Decision(outcome.applies, reason, material.step_at(outcome.line), Source.LLM)
 
     return lambda: {item.id: decision(number) for number, item in items.items()}
+
+
+def loosely_evidenced(response: Response, marking: Marking) -> Iterator[str]:
+    """A note for each item that a model found on a line with nothing of the item in it. Any line can be quoted."""
+    everywhere = _marks_of(response.question.text) | _OF_ANY_ITEM
+    for item in marking.grade.items if marking.grade else ():
+        line = marking.steps[item.step - 1].text if item.step else response.answer
+        if item.applies and item.source is Source.LLM and not (_marks_of(item.text) & _marks_of(line)) - everywhere:
+            yield f'Only the language model links "{sentence(item.text)}" to the line that it quotes.'
+
+
+def _marks_of(text: str) -> set[object]:
+    """Its words and maths, without the lone letters and digits that any two texts share."""
+    text = without_marks(text)
+    words = (stem for stem in stems(text) if len(stem) > (1 if stem.isdigit() else 2))
+    return {*words, *(part for part in parts_of(text) if part.args)}
 
 
 def worded(item: Item) -> str:

@@ -14,7 +14,7 @@ from whywrong.hints import hint_after
 from whywrong.marking.consulting.choosing import start_choosing
 from whywrong.marking.consulting.examining import start_examining
 from whywrong.marking.consulting.examples import Examples
-from whywrong.marking.consulting.items import Decisions, start_judging
+from whywrong.marking.consulting.items import Decisions, loosely_evidenced, start_judging
 from whywrong.marking.consulting.labelling import Labeller
 from whywrong.marking.consulting.solving import Solver
 from whywrong.marking.injection import orders_in
@@ -119,8 +119,9 @@ def _merged(row: _Row, finish: Callable[[], Marking]) -> Marking:
     result = finish()
     # Grading may withdraw a verdict, and with it whatever the model built on that verdict.
     marking = row.marking if result.verdict is row.exact.verdict else result
-    notes = tuple(dict.fromkeys((*marking.notes, *result.notes)))
-    needs_review = result.needs_review or _model_raised_doubt(row)
+    loose = tuple(loosely_evidenced(row.response, result))
+    notes = tuple(dict.fromkeys((*marking.notes, *result.notes, *loose)))
+    needs_review = result.needs_review or bool(loose) or _model_raised_doubt(row)
     return replace(marking, grade=result.grade, notes=notes, needs_review=needs_review)
 
 
