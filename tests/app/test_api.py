@@ -12,11 +12,30 @@ ROW = {"id": "007", "student": "Student 01", "question": "Solve 3(x+4)=27", "wor
 def test_one_response_and_a_batch_get_what_the_command_line_gives(client, tmp_path):
     rows = [ROW, {"id": 8, "question": "Work out 2 + 2", "answer": 4, "key": None, "other": []}, {"working": ""}]
     rows[2] |= {"id": "9", "question": "Work out 1 + 1"}
+    rows += [{"id": "10", "question": "Expand x(x + 1)", "working": "<p>x<sup>2</sup> + x</p>"}]
+    rows += [{"id": "11", "question": "Work out 1/4 + 1/2", "answer": "4-Mar"}]
     (table := tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
     printed = CliRunner().invoke(app, ["mark", str(table), "--format", "jsonl", "--top", "2"]).stdout
     expected = [json.loads(line) for line in printed.splitlines()]
     assert client.post("/api/mark/batch?top=2", json={"responses": rows}).json() == {"markings": expected}
     assert client.post("/api/mark?top=2", json=ROW).json() == expected[0]
+
+
+def test_a_number_keeps_its_spelling(client):
+    body = b'{"id": 1.10, "question": "Round 0.499 to 2 decimal places", "answer": 0.50, "key": NaN}'
+    marking = client.post("/api/mark", content=body, headers={"content-type": "application/json"}).json()
+    assert (marking["id"], marking["answer"], marking["verdict"]) == ("1.10", "0.50", "correct")
+
+
+def test_two_answers_are_compared(client):
+    assert client.post("/api/compare", json={"key": "5/2", "answer": "2 1/2"}).json()["verdict"] == "equal"
+    different = client.post("/api/compare", json={"key": "2x", "answer": "x^2"}).json()
+    assert different["verdict"] == "different" and "x" in different["counter_example"]
+
+
+def test_a_wrong_method_or_kind_of_body_is_told_the_right_one(client):
+    assert [client.get(f"/api/{path}").headers["allow"] for path in ("mark", "tutor/a")] == ["POST", "POST, DELETE"]
+    assert "application/json" in client.post("/api/mark", data=ROW).json()["detail"]
 
 
 def test_a_rubric_is_sent_as_text(client):

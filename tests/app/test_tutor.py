@@ -1,7 +1,7 @@
 import pytest
 from fastapi.testclient import TestClient
 
-from whywrong.app import tutor
+from whywrong.app import sittings
 from whywrong.app.application import create_app
 
 BRACKET = {"question": "Solve 3(x + 4) = 27", "working": "3x + 4 = 27"}
@@ -43,7 +43,7 @@ def test_a_model_is_sent_nothing_unless_it_is_chosen(desk, llm_server, open_llm)
 
 
 def test_the_dialogue_left_longest_makes_room(client, monkeypatch):
-    monkeypatch.setattr(tutor, "MOST_DIALOGUES", 2)
+    monkeypatch.setattr(sittings, "MOST_DIALOGUES", 2)
     first, second = (client.post("/api/tutor", json=BRACKET).json()["id"] for _ in range(2))
     client.post(f"/api/tutor/{first}", json={"message": "idk"})
     client.post("/api/tutor", json=BRACKET)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from whywrong.app.forms import Form
+from whywrong.app.forms import LONGEST_BOX, Form
 from whywrong.app.store.assignments import revised
 from whywrong.app.store.database import Conflict, Db
 from whywrong.app.store.jobs import Work, add_job
@@ -19,7 +19,6 @@ from whywrong.tables import with_question
 
 MOST_SHOWN = 100
 """Questions on one page."""
-_LONGEST = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,8 +57,8 @@ def edited(asked: SetQuestion, number: int, form: Form, catalogue: Catalogue) ->
     concern = "" if changes else asked.concern
     asked = replace(asked, question=replace(old, **changes), rubric_file=rubric_file, concern=concern)
     try:
-        if any(len(value) > _LONGEST for value in (*changes.values(), rubric_file)):
-            raise InputError(f"a box holds more than {_LONGEST:,} characters. Shorten it.")
+        if any(len(value) > LONGEST_BOX for value in (*changes.values(), rubric_file)):
+            raise InputError(f"a box holds more than {LONGEST_BOX:,} characters. Shorten it.")
         asked.rubric(catalogue)
     except InputError as error:
         raise InputError(f"{label_of(asked, number)}: {error}") from error

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import PureWindowsPath
 from typing import Annotated
+from unicodedata import normalize
 
 from fastapi import Depends, Path, Query, Request
 
@@ -11,6 +12,8 @@ from whywrong.app.guard import MOST_SENT
 from whywrong.records import InputError
 
 MOST_FILES = 1_000
+LONGEST_BOX = 20_000
+"""Characters in a question, a solution, a rubric or a transcript."""
 _MOST_FIELDS = 5_000
 _LARGEST_ID = 2**62
 
@@ -47,7 +50,9 @@ async def _form(request: Request) -> Form:
             if isinstance(value, str):
                 fields[name] = value.replace("\r\n", "\n")
             elif value.filename:
-                files.append((PureWindowsPath(value.filename).name or "file", await value.read()))
+                # macOS writes an accent apart from its letter.
+                file = normalize("NFC", PureWindowsPath(value.filename).name)
+                files.append((file or "file", await value.read()))
     return Form(fields, files)
 
 

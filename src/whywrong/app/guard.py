@@ -8,12 +8,15 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from whywrong.app.refusals import as_json, is_api
+
 MOST_UPLOADED = 200_000_000
 """Bytes in a request that carries files."""
 MOST_SENT = 10_000_000
 """Bytes in any other request."""
 _OWN_NAMES = frozenset({"localhost", "127.0.0.1", "[::1]"})
 _COOKIE = "whywrong-token"
+_REMEDIES = ("Open the whole link that whywrong printed when it started.", "Send Authorization: Bearer TOKEN.")
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -38,7 +41,8 @@ class Guard:
             await self._app(scope, receive, send)
             return
         request = Request(scope)
-        most = MOST_UPLOADED if request.headers.get("content-type", "").startswith("multipart/") else MOST_SENT
+        has_files = request.headers.get("content-type", "").startswith("multipart/") and not is_api(request)
+        most = MOST_UPLOADED if has_files else MOST_SENT
         received = 0
 
         async def counted() -> Message:
@@ -63,21 +67,23 @@ class Guard:
         if self._token:
             if request.method == "GET" and self._is_token(request.query_params.get("token", "")):
                 return self._sign_in(request)
-            given = headers.get("authorization", "").removeprefix("Bearer ") or request.cookies.get(_COOKIE, "")
-            if not self._is_token(given):
-                told = "This needs the access token. Open the whole link that whywrong printed when it started."
-                return PlainTextResponse(told, 401, {"WWW-Authenticate": "Bearer"})
+            # A proxy in front may have added a password of its own.
+            scheme, _, bearer = headers.get("authorization", "").partition(" ")
+            if not self._is_token(bearer if scheme.lower() == "bearer" else request.cookies.get(_COOKIE, "")):
+                refusal = _told(request, f"This needs the access token. {_REMEDIES[is_api(request)]}", 401)
+                refusal.headers["WWW-Authenticate"] = "Bearer"
+                return refusal
         elif (name if port.isdigit() else host) not in _OWN_NAMES:
             # A site can point its own name at this machine, and a browser would then let it read our pages.
-            return PlainTextResponse("whywrong answers only to localhost. For another name, set WHYWRONG_TOKEN.", 421)
+            return _told(request, "whywrong answers only to localhost. For another name, set WHYWRONG_TOKEN.", 421)
         is_foreign = headers.get("origin", "//" + host).lower().partition("//")[2] != host
         is_embedded = headers.get("sec-fetch-site") in ("cross-site", "same-site") and (
             request.method != "GET" or headers.get("sec-fetch-dest") != "document"
         )
         if is_foreign or is_embedded:
-            return PlainTextResponse("whywrong takes no requests from other sites' pages.", 403)
+            return _told(request, "whywrong takes no requests from other sites' pages.", 403)
         length = headers.get("content-length", "")
-        return PlainTextResponse(_too_large(most), 413) if length.isdecimal() and int(length) > most else None
+        return _told(request, _too_large(most), 413) if length.isdecimal() and int(length) > most else None
 
     def _is_token(self, given: str) -> bool:
         return compare_digest(given.encode(), (self._token or "").encode())
@@ -87,6 +93,11 @@ class Guard:
         response = RedirectResponse("/", 303)
         response.set_cookie(_COOKIE, self._token or "", httponly=True, secure=request.url.scheme == "https")
         return response
+
+
+def _told(request: Request, message: str, status: int) -> Response:
+    """Not a page, whose style sheets would be refused too."""
+    return as_json(message, status) if is_api(request) else PlainTextResponse(message, status)
 
 
 def _too_large(most: int) -> str:

@@ -1,5 +1,6 @@
 """A template and its values -> a page; and the other answers that a route gives."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from functools import cache
 from math import ceil
@@ -7,7 +8,7 @@ from urllib.parse import quote
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, RedirectResponse, Response, StreamingResponse
 
 from whywrong.reports.templating import environment
 
@@ -21,7 +22,7 @@ def _templates() -> Environment:
 
 def page(request: Request, template: str, status: int = 200, **values: object) -> HTMLResponse:
     """The templates of the reports, and their filters, may be used too."""
-    text = _templates().get_template(template).render(path=request.url.path, **values)
+    text = _templates().get_template(template).render(path=request.scope["path"], **values)
     return HTMLResponse(text.encode(errors="replace"), status)
 
 
@@ -37,10 +38,15 @@ def problem(request: Request, message: str, status: int) -> Response:
     return response
 
 
-def download(name: str, data: bytes) -> Response:
+def download(name: str, data: bytes | Iterable[bytes], size: int = 0) -> Response:
     name = "".join(" " if character in '\\/:*?"<>|' or not character.isprintable() else character for character in name)
-    disposition = f"attachment; filename*=utf-8''{quote(name)}"
-    return Response(data, media_type="application/octet-stream", headers={"Content-Disposition": disposition})
+    headers = {
+        "Content-Type": "application/octet-stream",
+        "Content-Disposition": f"attachment; filename*=utf-8''{quote(name)}",
+    }
+    if isinstance(data, bytes):
+        return Response(data, headers=headers)
+    return StreamingResponse(data, headers=headers | {"Content-Length": str(size)})
 
 
 def is_htmx(request: Request) -> bool:

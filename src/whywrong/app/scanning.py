@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path, PureWindowsPath
+from pathlib import Path, PurePath
 
 from whywrong.app.consent import agreed_model, usage_in_words
 from whywrong.app.desk import Desk
@@ -22,9 +22,11 @@ from whywrong.scans.intake import unread_pages
 from whywrong.tables import Asked, Reading, Student
 from whywrong.transcripts import Page, Script
 
-_UNSAFE = re.compile(r"[^\w .,()&'+@-]|^[. ]|[. ]$")
-_LONGEST_NAME = 200
-"""Bytes."""
+_UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*]|^[. ]|[. ]$')
+_DEVICE = re.compile(r"(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[\d¹²³])(?= *(?:\.|$))", re.IGNORECASE)
+"""What Windows will not have as a file's name."""
+_LONGEST_NAME = 120
+"""Bytes. Windows allows 260 characters for the whole path."""
 
 
 @contextmanager
@@ -33,8 +35,9 @@ def _on_disk(desk: Desk, files: Sequence[tuple[str, bytes]]) -> Iterator[list[Pa
     with desk.scratch() as folder:
         paths = []
         for number, (name, data) in enumerate(files, 1):
-            safe = PureWindowsPath(_UNSAFE.sub("_", name))
-            stem = safe.stem.encode()[:_LONGEST_NAME].decode(errors="ignore") + "_" * safe.is_reserved()
+            safe = PurePath(_UNSAFE.sub("_", name))
+            stem = safe.stem.encode()[:_LONGEST_NAME].decode(errors="ignore")
+            stem = f"{device[0]}_{stem[device.end() :]}" if (device := _DEVICE.match(stem)) else stem
             path = folder / f"{stem}{safe.suffix[:8]}"
             paths.append(path.with_stem(f"{stem} ({number})") if path.exists() else path)
             paths[-1].write_bytes(data)

@@ -64,7 +64,7 @@ def serve(
         # At its usual pace, the collector walks every cached tree during one page in ten, and doubles its time.
         gc.set_threshold(_ALLOCATIONS)
         # No access log: the first address holds the token.
-        config = uvicorn.Config(app, log_level="warning", access_log=False, server_header=False, ws="none")
+        config = uvicorn.Config(app, log_level="warning", access_log=False, server_header=False, ws="none", workers=1)
         uvicorn.Server(config).run([listener])
 
 

@@ -4,15 +4,16 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from whywrong.records import InputError
+from whywrong.records import InputError, Response
 from whywrong.tables.columns import LABEL_COLUMNS, RESPONSE_COLUMNS
 from whywrong.tables.files import grids_in
-from whywrong.tables.grid import Grid
-from whywrong.tables.key import Key
+from whywrong.tables.grid import Grid, Row
+from whywrong.tables.key import Key, question_in
 from whywrong.tables.layout import Layout
 from whywrong.tables.long import long_layout
-from whywrong.tables.table import name_columns, table_under, trim
+from whywrong.tables.table import Table, name_columns, table_under, trim
 from whywrong.tables.wide import asks_question, wide_columns, wide_layout
+from whywrong.tables.work import Work, response_in
 
 ROLES: Mapping[str, str] = {
     "": "Ignore",
@@ -116,6 +117,16 @@ def mapped_layout(grid: Grid, grids: Sequence[Grid], columns: ColumnMap, key: Ke
         headers[position] = headers[position].strip() or f"Q{number}"
     table = table_under(grid, headers, positions, rows, LABEL_COLUMNS)
     return wide_layout(table, wide_columns(table, asked, key.complete)) if asked else long_layout(table, key)
+
+
+def response_from(cells: Mapping[str, str]) -> Response:
+    """One response from its columns, each under our own name for it. It is read as a line of JSON is."""
+    row = Row(1, list(cells.values()))
+    table = Table(Grid("", [row], keyed=True), list(cells), {name: [at] for at, name in enumerate(cells)}, [row])
+    work = Work(table.columns.get("working", ()), table.columns.get("answer", ()))
+    response = response_in(table, row, work, question_in(table, row), table.text(row, "student"))
+    assert response  # Only in a spreadsheet does "absent" leave a row out.
+    return response
 
 
 def _longest(grids: Sequence[Grid]) -> Grid:

@@ -4,48 +4,41 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Annotated, Self
 
-from fastapi import APIRouter, Query, Response
+from fastapi import Query, Response
 from fastapi.concurrency import run_in_threadpool
-from pydantic import BaseModel, BeforeValidator, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from whywrong.app.bodies import Text, api_router
 from whywrong.app.consent import offered_model
 from whywrong.app.desk import AtDesk, Desk
 from whywrong.app.store.questions import typed_rubrics
 from whywrong.marking import mark_responses
-from whywrong.records import Marking, Question
+from whywrong.maths import Comparison, compare
+from whywrong.records import Marking
 from whywrong.records import Response as Work
 from whywrong.reports import json_line
+from whywrong.tables.mapping import response_from
 
 MOST_IN_A_BATCH = 5_000
 _QUICK = 500
 """Characters. So little is marked on the event loop, since the passage to a thread would add a sixth to its time."""
 
 
-class _Refusal(BaseModel):
-    detail: str = Field(description="The cause and the remedy, in one line.")
-
-
-def _as_text(value: object) -> object:
-    """Platforms send ids and answers as numbers, and null for nothing."""
-    return "" if value is None else str(value) if type(value) in (int, float) else value
-
-
-_Text = Annotated[str, BeforeValidator(_as_text, json_schema_input_type=str | float | None)]
-
-
 class Row(BaseModel):
     """One response, with the columns that `whywrong mark` reads. Give `working`, `answer` or both."""
 
-    id: _Text = Field("", description="Passed through.")
-    student: _Text = Field("", description="Passed through. In a batch, a student's responses are weighed together.")
-    class_id: _Text = Field("", description="In a batch, evidence is pooled within a class.")
-    question_id: _Text = Field("", description="Passed through, and names the question in a rubric.")
-    question: _Text = Field("", description="The problem as set.", examples=["Solve 3(x+4)=27"])
-    key: _Text = Field("", description="The right answer. For a calculation, it is worked out.")
-    solution: _Text = Field("", description="A worked solution. A line that ends in marks, such as [2], is an item.")
-    topic: _Text = Field("", description="Helps to match a catalogue.")
-    working: _Text = Field("", description="The student's lines or explanation.", examples=["3x+4=27\nx=23/3"])
-    answer: _Text = Field("", description="The final answer, where it is given apart.")
+    model_config = ConfigDict(json_schema_extra={"anyOf": [{"required": ["working"]}, {"required": ["answer"]}]})
+
+    id: Text = Field("", description="Passed through.")
+    student: Text = Field("", description="Passed through. In a batch, a student's responses are weighed together.")
+    class_id: Text = Field("", description="In a batch, evidence is pooled within a class.")
+    question_id: Text = Field("", description="Passed through, and names the question in a rubric.")
+    question: Text = Field("", description="The problem as set.", examples=["Solve 3(x+4)=27"])
+    key: Text = Field("", description="The right answer. For a calculation, it is worked out.")
+    solution: Text = Field("", description="A worked solution. A line that ends in marks, such as [2], is an item.")
+    topic: Text = Field("", description="Helps to match a catalogue.")
+    working: Text = Field("", description="The student's lines or explanation.", examples=["3x+4=27\nx=23/3"])
+    answer: Text = Field("", description="The final answer, where it is given apart.")
 
     @model_validator(mode="after")
     def _has_work(self) -> Self:
@@ -54,12 +47,11 @@ class Row(BaseModel):
         return self
 
     def as_response(self) -> Work:
-        question = Question(self.question_id or None, self.question, self.key, self.solution, self.topic)
-        return Work(question, self.working, self.answer, self.id or None, self.student or None, self.class_id or None)
+        return response_from({name: text for name, text in self if name in self.model_fields_set})
 
 
 class _Graded(BaseModel):
-    rubric: _Text = Field("", description="The text of a rubric file.")
+    rubric: Text = Field("", description="The text of a rubric file.")
 
 
 class Single(Row, _Graded):
@@ -76,10 +68,17 @@ class Markings(BaseModel):
     markings: list[Marking] = Field(description="One for each response, in order.")
 
 
+class Pair(BaseModel):
+    """Two pieces of maths, in plain text or LaTeX."""
+
+    key: Text = Field(description="The right answer.", examples=["5/2"])
+    answer: Text = Field(description="The student's.", examples=["2 1/2"])
+
+
 _Top = Annotated[int, Query(ge=1, le=100, description="How many explanations to keep for a response.")]
 _Llm = Annotated[bool, Query(description="Send what is left open to the model that the server was started with.")]
 
-router = APIRouter(prefix="/api", responses={422: {"model": _Refusal, "description": "The request cannot be used."}})
+router = api_router()
 
 
 @router.post("/mark", response_model=Marking, operation_id="mark")
@@ -96,6 +95,12 @@ def mark_batch(desk: AtDesk, batch: Batch, top: _Top = 3, llm: _Llm = False) -> 
     """Mark many responses, pooling the evidence within each class."""
     lines = _marked(desk, batch.responses, batch.rubric, top, llm)
     return Response(f'{{"markings": [{",".join(lines)}]}}', media_type="application/json")
+
+
+@router.post("/compare", operation_id="compare")
+def compare_pair(pair: Pair) -> Comparison:
+    """Whether an answer has the value of its key."""
+    return compare(pair.key, pair.answer)
 
 
 def _marked(desk: Desk, rows: Sequence[Row], rubric: str, top: int, llm: bool) -> list[str]:

@@ -1,7 +1,11 @@
 """The first page, the page about the teacher's data, and what every page shares."""
 
+from collections.abc import Iterator
+from contextlib import ExitStack
 from datetime import date
+from functools import partial
 from importlib.resources import files
+from typing import IO
 
 from fastapi import APIRouter, Request, Response
 
@@ -16,6 +20,7 @@ from whywrong.app.store.jobs import job_with
 from whywrong.models.cache import cache_folder
 
 _RECENT = 4
+_PIECE = 2**20
 
 router = APIRouter()
 
@@ -45,9 +50,16 @@ def data(request: Request, desk: AtDesk) -> Response:
 
 @router.get("/backup")
 def backup(desk: AtDesk) -> Response:
-    with desk.scratch() as folder:
-        desk.database.copy_to(copy := folder / "copy.db")
-        return download(f"whywrong {date.today()}.db", copy.read_bytes())
+    """A store with scans in it can be larger than the memory."""
+    with ExitStack() as kept:
+        desk.database.copy_to(copy := kept.enter_context(desk.scratch()) / "copy.db")
+        file, size = kept.enter_context(copy.open("rb")), copy.stat().st_size
+        return download(f"whywrong {date.today()}.db", _emptied(file, kept.pop_all()), size)
+
+
+def _emptied(file: IO[bytes], kept: ExitStack) -> Iterator[bytes]:
+    with kept:
+        yield from iter(partial(file.read, _PIECE), b"")
 
 
 @router.get("/jobs/{id}")

@@ -9,7 +9,7 @@ from whywrong.app.consent import agreed_to, cost_of_a_page, is_remote, recipient
 from whywrong.app.desk import AtDesk, Desk
 from whywrong.app.drafting import read_tables
 from whywrong.app.evaluated import rubric_of
-from whywrong.app.forms import Id, Number, Posted
+from whywrong.app.forms import LONGEST_BOX, Id, Number, Posted
 from whywrong.app.importing import add_assignment, naming
 from whywrong.app.marker import keep_markings, markings_for
 from whywrong.app.pages import go, page
@@ -27,7 +27,6 @@ from whywrong.tables.key import plain_id
 
 _MOST_TYPED = 30
 """Empty questions that the page offers."""
-_LONGEST_TRANSCRIPT = 20_000
 
 router = APIRouter()
 
@@ -106,8 +105,8 @@ def stored_page(desk: AtDesk, id: Id) -> Response:
 
 @router.post("/assignments/{id}/review/{response_id}/transcript")
 def edit_transcript(request: Request, desk: AtDesk, id: Id, response_id: Id, form: Posted, one: Number = 0) -> Response:
-    if len(text := form.text("transcript")) > _LONGEST_TRANSCRIPT:
-        raise InputError(f"A transcript may have {_LONGEST_TRANSCRIPT:,} characters. Shorten it.")
+    if len(text := form.text("transcript")) > LONGEST_BOX:
+        raise InputError(f"A transcript may have {LONGEST_BOX:,} characters. Shorten it.")
     with desk.database.writing() as db:
         row = next(iter(responses_of(db, id, [response_id])), None)
         if row is None or row.response.transcript is None:

@@ -12,6 +12,7 @@ Db = sqlite3.Connection
 _APPLICATION = 0x57685772
 """In the file's header, so that we never add our tables to another program's database."""
 _WAIT = 60
+_OLDEST_SQLITE = (3, 33)
 
 
 class Missing(InputError):
@@ -33,7 +34,7 @@ def claimed(path: Path) -> Iterator[None]:
     """Keep other servers off a store, since each would take up the other's jobs. A kill ends the claim too."""
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = sqlite3.connect(f"{path}-lock", timeout=0, isolation_level=None)
+        lock = sqlite3.connect(f"{path.absolute()}-lock", timeout=0, isolation_level=None)
     except (OSError, sqlite3.Error) as error:
         raise InputError(f"{path}: its folder cannot be written to. Choose another --db.") from error
     with closing(lock):
@@ -48,7 +49,9 @@ class Database:
     """An open store, which any thread may use."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            raise InputError(f"the app needs SQLite 3.33, not {sqlite3.sqlite_version}. Install a newer Python.")
+        self.path = path.absolute()  # To SQLite, ":memory:" and "file:a" are not the names of files.
         try:
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             path.touch(mode=0o600)
@@ -86,7 +89,9 @@ class Database:
         """Rewrite the file and empty its log, so that no byte of a deleted row is left in either."""
         with closing(self._connect()) as db:
             db.execute("VACUUM")
-            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            # It raises nothing where a reader has kept it waiting, and only says so.
+            if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                raise Conflict("It is deleted, but the store's log was in use. Stop whywrong, and that is wiped too.")
 
     def _connect(self) -> Db:
         db = sqlite3.connect(self.path, timeout=_WAIT, isolation_level=None, check_same_thread=False)

@@ -71,11 +71,9 @@ def job_with(db: Db, id: int) -> Job | None:
 
 
 def start_next(db: Db) -> Job | None:
-    rows = db.execute(
-        "UPDATE jobs SET state = 'running', starts = starts + 1"
-        f" WHERE id = (SELECT min(id) FROM jobs WHERE state = 'waiting') RETURNING {_COLUMNS}"
-    ).fetchall()
-    return _job(*rows[0]) if rows else None
+    (id,) = db.execute("SELECT min(id) FROM jobs WHERE state = 'waiting'").fetchone()
+    db.execute("UPDATE jobs SET state = 'running', starts = starts + 1 WHERE id = ?", (id,))
+    return job_with(db, id) if id else None
 
 
 def end_job(db: Db, id: int, state: str, outcome: str) -> None:
