@@ -11,7 +11,7 @@ endif
 CORE := .venv/core-installed
 DEV := .venv/dev-installed
 AXE := tests/app/node_modules
-EXTRAS := dev,handwriting,inspect,llm,parquet,tinker,train
+EXTRAS := calculus,dev,handwriting,inspect,llm,parquet,ray,tinker,train
 COMPILE := "$(BIN)/pip-compile" --quiet --strip-extras --allow-unsafe --no-header --no-annotate --no-emit-options
 
 .PHONY: example app test format lock
@@ -40,7 +40,7 @@ lock: | .venv/pyvenv.cfg
 	"$(BIN)/python" -m pip install --quiet pip-tools
 	$(COMPILE) --extra $(EXTRAS) --output-file requirements-dev.lock pyproject.toml
 	"$(BIN)/python" -c "import pathlib, re; p = pathlib.Path('requirements-dev.lock'); p.write_text(re.sub(r'(?m)[+]\w+|^whywrong.*\n', '', p.read_text()))"
-	$(COMPILE) --build-deps-for editable --constraint requirements-dev.lock --output-file requirements.lock pyproject.toml
+	$(COMPILE) --extra calculus --build-deps-for editable --constraint requirements-dev.lock --output-file requirements.lock pyproject.toml
 
 $(CORE): requirements.lock pyproject.toml | .venv/pyvenv.cfg
 	"$(BIN)/python" -m pip install --quiet --requirement requirements.lock

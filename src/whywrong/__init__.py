@@ -26,6 +26,8 @@ from whywrong.records import (
 from whywrong.scans import ScanSettings
 from whywrong.tutoring import Dialogue, Tutor, guard, ladder_for
 
+__version__ = "0.3.0"
+
 __all__ = [
     "Catalogue",
     "Comparison",

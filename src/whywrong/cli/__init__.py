@@ -4,9 +4,11 @@ import gc
 import io
 import os
 import sys
+from typing import Annotated
 
 import typer
 
+from whywrong import __version__
 from whywrong.cli.bench import bench
 from whywrong.cli.cache import cache
 from whywrong.cli.catalogue import catalogue
@@ -36,8 +38,16 @@ _train.command("rater")(rater)
 app.add_typer(_train, name="train")
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"whywrong {__version__}")
+        raise typer.Exit
+
+
 @app.callback()
-def _whywrong() -> None:
+def _whywrong(
+    _: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
     """Say where each student's maths first went wrong, and why."""
 
 

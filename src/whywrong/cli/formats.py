@@ -1,0 +1,10 @@
+"""The `--format` of a command that prints a row for each input."""
+
+from enum import StrEnum
+
+
+class Format(StrEnum):
+    """What goes to standard output."""
+
+    TABLE = "table"
+    JSONL = "jsonl"
