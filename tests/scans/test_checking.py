@@ -28,6 +28,9 @@ def marked(script, question=EQUATION, solution="", **options):
         ("Work out 3^2+1", ["32+1=10"], "3^{2}+1=10"),
         ("Expand x(x+2)", ["x+2x"], "x^{2}+2x"),
         ("Solve 2x+3=20", ["2x=11", r"x=\frac{11}{2}"], r"2x=17"),
+        ("Expand 3(x+4)", ["13(x+4)", "=3x+4"], "if it says 3(x+4)"),
+        ("Expand 3(x+4)", ["113x+12"], "if it says 3x+12"),
+        (EQUATION, ["1.3(x+4)=27", "3x+4=27", "3x=23"], "if it says 3(x+4)=27"),
         (EQUATION, ["3x+12=27", "3x=42", "x=5"], "does not carry on"),
         (EQUATION, ["3x+12=27", "3x=15", "x=4k"], ""),
         (EQUATION, [("3x+4=27", "3x+12=27"), "3x=23", r"x=\frac{23}{3}"], "it may say 3x+12=27"),
@@ -51,6 +54,8 @@ def test_a_possible_misreading_goes_to_review_unrepaired(script, question, lines
         ([("3x+12=27", "3x+12=21"), "3x=39", "x=13"], 2),
         (["3x+12=27", Line("3x=15", ink=Ink.CROSSED_OUT), "3x=39", "x=13"], 2),
         (["3x+12=27", "3x=15", "x=12"], 3),
+        (["3x+12=27", "3x=15", "x=25"], 3),
+        (["23x+12=27", "23x=15"], 1),
     ],
 )
 def test_a_mistake_that_is_clearly_there_is_still_found(script, lines, step):

@@ -33,6 +33,14 @@ def lookalikes(line: str) -> Iterator[str]:
         yield from (line[: at.start()] + at.expand(stroke) + line[at.end() :] for at in place.finditer(line))
 
 
+def without_number(line: str, question_id: str | None) -> Iterator[str]:
+    """A first line without its question's number. The `)` of `1) 3x` may be lost, or be read as a 1 or a point."""
+    own = _NUMBER.search(question_id or "")
+    if number := re.match(own[0].lstrip("0") if own else r"\d", line):
+        rest = line[number.end() :]
+        yield from filter(None, (rest.strip(), rest[1:].strip() if rest[:1] in "1.,|/" else ""))
+
+
 def lookalike_numbers(line: str) -> Iterator[tuple[str, str]]:
     """Each number in a line, and one that it may be. A hand that is misread once is misread on the next line too."""
     for number in dict.fromkeys(_NUMBER.findall(line)):

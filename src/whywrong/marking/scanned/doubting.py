@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from whywrong.grading import unmarked
-from whywrong.marking.scanned.confusions import lookalike_numbers, lookalikes
+from whywrong.marking.scanned.confusions import lookalike_numbers, lookalikes, without_number
 from whywrong.questions import read_task
 from whywrong.records import Response, Status, Verdict
 from whywrong.scans.sources import place
@@ -57,9 +57,8 @@ def doubt_about_wrong(response: Response, transcript: Transcript) -> str:
     first = min(judged.wrong, default=len(lines) - 1)
     suspects = [first, *([first - 1] if first and first - 1 not in judged.valid else [])]
     for index in (index for index in suspects if lines[index].is_as_read):
-        tried = (
-            (variant[index], _judged(response, variant)) for variant in islice(_variants(texts, index), _MOST_TRIED)
-        )
+        variants = islice(_variants(texts, index, response.question.id), _MOST_TRIED)
+        tried = ((variant[index], _judged(response, variant)) for variant in variants)
         if better := {text: after.verdict is Verdict.CORRECT for text, after in tried if _is_better(after, judged)}:
             best = max(better, key=better.__getitem__)
             return f"Line {index + 1} was read as {texts[index]}, and the step is right if it says {best}."
@@ -89,7 +88,9 @@ def _uncertain(index: int, line: Line) -> str:
     return f"Line {index + 1} was read as {line.text}, but {why}."
 
 
-def _variants(texts: Sequence[str], index: int) -> Iterator[list[str]]:
+def _variants(texts: Sequence[str], index: int, question_id: str | None) -> Iterator[list[str]]:
+    if index == 0:
+        yield from ([other, *texts[1:]] for other in without_number(texts[0], question_id))
     yield from ([*texts[:index], other, *texts[index + 1 :]] for other in lookalikes(texts[index]))
     for number, other in lookalike_numbers(texts[index]):
         yield [*texts[:index], *(re.sub(rf"(?<!\d){number}(?!\d)", other, text) for text in texts[index:])]
