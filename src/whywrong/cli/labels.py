@@ -11,7 +11,7 @@ import typer
 
 from whywrong.classifier import load_model
 from whywrong.cli.catalogue import CatalogueFile
-from whywrong.cli.mark import Format
+from whywrong.cli.formats import Format
 from whywrong.cli.out_folder import write_files
 from whywrong.misconceptions import load_catalogue
 from whywrong.records import InputError, Labelled, Response

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from whywrong.cli.mark import Format
+from whywrong.cli.formats import Format
 from whywrong.tutoring.rater import CRITERIA, Rating, Reply
 
 

@@ -14,6 +14,7 @@ from whywrong.records import Question, Response
 from whywrong.scans import (
     Intake,
     ScanSettings,
+    Transcriber,
     gather_scripts,
     is_saved,
     is_scan,
@@ -57,12 +58,13 @@ def transcribed(
     students: Path | None,
     settings: ScanSettings,
     llm: "LanguageModel | None",
+    read: Transcriber = transcribe,
 ) -> Intake:
     """The receipt comes first, so that a wrong split can be stopped before an hour goes on reading it."""
     intake = gather_scripts(paths, pages_each, read_students(students) if students else ())
     print(*intake.notes, sep="\n", file=sys.stderr)
     with _counting(sum(len(script.transcript.pages) for script in intake.scripts)) as on_page:
-        scripts = list(transcribe(intake.scripts, settings, llm, on_page))
+        scripts = list(read(intake.scripts, settings, llm, on_page))
     for note in unread_pages(scripts) if not (llm and llm.settings.dry_run) else ():
         if note not in intake.notes:
             print(note, file=sys.stderr)
@@ -76,13 +78,14 @@ def read_paper(
     students: Path | None,
     settings: ScanSettings,
     llm: "LanguageModel | None",
+    read: Transcriber = transcribe,
 ) -> list[Reading]:
     """Scans, and transcripts that were saved, as responses."""
     intakes = [read_saved(path) for path in paths if is_saved(path)]
     for note in (note for intake in intakes for note in intake.notes):
         print(note, file=sys.stderr)
     if scans := [path for path in paths if not is_saved(path)]:
-        intakes.append(transcribed(scans, pages_each, students, settings, llm))
+        intakes.append(transcribed(scans, pages_each, students, settings, llm, read))
     return [
         Reading(
             [response for script in intake.scripts for response in responses_of(script, questions)],
@@ -93,13 +96,15 @@ def read_paper(
     ]
 
 
-def read_attached(responses: list[Response], settings: ScanSettings, llm: "LanguageModel | None") -> list[Response]:
+def read_attached(
+    responses: list[Response], settings: ScanSettings, llm: "LanguageModel | None", read: Transcriber = transcribe
+) -> list[Response]:
     """The scans that rows of a table name. The pipeline would read them too, but in silence."""
     unread = {response.scan: response for response in responses if is_unread(response)}
     if not unread:
         return responses
     with _counting(sum(len(scan_of(response).pages) for response in unread.values())) as on_page:
-        return with_transcripts(responses, settings, llm, on_page)
+        return with_transcripts(responses, settings, llm, on_page, read)
 
 
 @contextmanager

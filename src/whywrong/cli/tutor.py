@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from whywrong.cli.catalogue import CatalogueFile
+from whywrong.cli.formats import Format
 from whywrong.cli.llm_options import with_llm_options
-from whywrong.cli.mark import Format
 from whywrong.misconceptions import load_catalogue
 from whywrong.records import InputError
 from whywrong.tutoring import Dialogue, Tutor

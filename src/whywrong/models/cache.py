@@ -19,6 +19,12 @@ def cache_folder() -> Path:
     return Path(os.environ.get(FOLDER_VARIABLE) or user_cache_path("whywrong", appauthor=False))
 
 
+def private_folder() -> Path:
+    """The cache folder, made if it is not there."""
+    (folder := cache_folder()).mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
 def content_key(*parts: str | bytes) -> str:
     """A name for everything that a result depends on."""
     digests = (sha256(part.encode(errors="surrogatepass") if isinstance(part, str) else part) for part in parts)
@@ -34,10 +40,9 @@ def recall(section: str, key: str) -> bytes | None:
 
 def remember(section: str, key: str, data: bytes) -> None:
     """Keep a result, whole or not at all, however many processes share the folder. A failure only costs time."""
-    entry = cache_folder() / section / f"{key}{_SUFFIX}"
     with suppress(OSError):
-        for private in (cache_folder(), entry.parent):
-            private.mkdir(mode=0o700, parents=True, exist_ok=True)
+        entry = private_folder() / section / f"{key}{_SUFFIX}"
+        entry.parent.mkdir(mode=0o700, exist_ok=True)
         # Named after its entry, so that one left by a kill is purged with that entry.
         handle, partial = mkstemp(prefix=entry.name, dir=entry.parent)
         try:

@@ -6,11 +6,12 @@ from whywrong.scans.numbering import responses_of
 from whywrong.scans.saving import is_saved, read_saved, scripts_to_yaml, transcript_from_json, transcript_to_json
 from whywrong.scans.settings import ScanSettings, needs_consent, parse_name_area
 from whywrong.scans.sources import is_scan
-from whywrong.scans.transcribing import page_image, transcribe
+from whywrong.scans.transcribing import Transcriber, page_image, transcribe
 
 __all__ = [
     "Intake",
     "ScanSettings",
+    "Transcriber",
     "gather_scripts",
     "is_saved",
     "is_scan",

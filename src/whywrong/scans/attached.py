@@ -9,7 +9,7 @@ from whywrong.records import Response
 from whywrong.scans.intake import pages_in
 from whywrong.scans.numbering import responses_of
 from whywrong.scans.settings import ScanSettings, require_extra
-from whywrong.scans.transcribing import transcribe
+from whywrong.scans.transcribing import Transcriber, transcribe
 from whywrong.transcripts import Page, Script, Transcript
 
 if TYPE_CHECKING:
@@ -32,10 +32,11 @@ def with_transcripts(
     settings: ScanSettings,
     llm: "LanguageModel | None" = None,
     on_page: Callable[[], object] = lambda: None,
+    read: Transcriber = transcribe,
 ) -> list[Response]:
     firsts = {response.scan: response for response in reversed(responses) if is_unread(response)}
     unread = {scan: Script(first.student or first.id or "", scan_of(first)) for scan, first in reversed(firsts.items())}
-    scripts = transcribe(unread.values(), settings, llm, on_page) if unread else ()
+    scripts = read(unread.values(), settings, llm, on_page) if unread else ()
     return with_scripts(responses, dict(zip(unread, scripts, strict=True)))
 
 

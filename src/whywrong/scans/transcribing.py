@@ -22,6 +22,9 @@ _SECTION = "pages"
 _EDITION = "1"
 """Raised whenever a change to this package would give a page other lines."""
 
+Transcriber = Callable[[Iterable[Script], ScanSettings, "LanguageModel | None", Callable[[], object]], Iterator[Script]]
+"""`transcribe`, or what does the same elsewhere, such as on a cluster."""
+
 
 class Reader(Protocol):
     """Turns a picture of a page into lines. It is given nothing else, so it can't know what a line ought to say."""

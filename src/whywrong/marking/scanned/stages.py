@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from whywrong.grading import Rubric, Rubrics, rescored, rubric_for
 from whywrong.records import GradedItem, InputError, Marking, Response, Verdict
-from whywrong.scans import ScanSettings
+from whywrong.scans import ScanSettings, Transcriber, transcribe
 from whywrong.scans.settings import may_see_pages
 from whywrong.transcripts import Transcript
 
@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 _UNCERTAIN = "A line's reading is uncertain."
 
 
-def vouched(responses: Iterable[Response], settings: ScanSettings, llm: "LanguageModel | None") -> Iterator[Response]:
+def vouched(
+    responses: Iterable[Response], settings: ScanSettings, llm: "LanguageModel | None", read: Transcriber = transcribe
+) -> Iterator[Response]:
     """With each scan read, and with a doubt wherever its fault may be the reader's. Typed work passes through."""
     remaining = iter(responses)
     for response in remaining:
@@ -28,7 +30,7 @@ def vouched(responses: Iterable[Response], settings: ScanSettings, llm: "Languag
                     f"pages or their transcripts would go to {llm.settings.name}, with any names on them. "
                     "Blank those out with --name-area top:12, or agree with --send-names."
                 )
-            yield from map(_with_doubt, with_transcripts([response, *remaining], settings, llm))
+            yield from map(_with_doubt, with_transcripts([response, *remaining], settings, llm, read=read))
         else:
             yield response
 
