@@ -8,6 +8,9 @@ from whywrong.transcripts import Transcript
 LIKELY = 0.5
 """A trained model asserts nothing unless it is more likely than not."""
 
+Marks = int | float
+"""Whole marks are written as 2 and not as 2.0, also once they have been stored or sent."""
+
 
 class InputError(Exception):
     """A file or option that cannot be used. The message is one line: the file, the cause and the remedy."""
@@ -165,7 +168,7 @@ class GradedItem:
     """Its name in the rubric."""
     text: str
     """What it says."""
-    points: float
+    points: Marks
     """What it adds where it applies. A deduction is negative."""
     applies: bool | None
     """None while it is open: nothing could decide it, so a person must."""
@@ -175,7 +178,7 @@ class GradedItem:
     """Why it applies, does not, or is open."""
     source: Source | None
     """What decided it; None while it is open."""
-    estimate: float | None = None
+    estimate: Marks | None = None
     """While it is open, the share of its points that the provisional score counts."""
 
 
@@ -183,15 +186,15 @@ class GradedItem:
 class Grade:
     """What a response is worth by its rubric."""
 
-    score: float
+    score: Marks
     """Exact where `low` equals `high`. Otherwise it is provisional: an estimate between them."""
-    out_of: float
+    out_of: Marks
     """Full marks."""
     items: tuple[GradedItem, ...]
     """In the rubric's order."""
-    low: float
+    low: Marks
     """The score if every open item goes against the student."""
-    high: float
+    high: Marks
     """The score if every open item goes their way."""
 
     @property

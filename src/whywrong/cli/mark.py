@@ -1,19 +1,21 @@
 """``whywrong mark``: tables of responses -> markings, a summary and a class report."""
 
 import sys
+from collections import deque
 from collections.abc import Iterator, Sequence
-from enum import StrEnum
-from functools import partial
+from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from whywrong.classifier import load_model
 from whywrong.cli.catalogue import CatalogueFile, EmbedderName
 from whywrong.cli.going_back import AssignmentName, GradebookFile, plan_going_back
 from whywrong.cli.llm_options import with_llm_options
-from whywrong.cli.out_folder import prepare_folder, write_files
+from whywrong.cli.marker import JOURNAL, Jobs, Marker, RayAddress
+from whywrong.cli.out_folder import prepare_folder
+from whywrong.cli.results import MARKSHEET, REPORT, Output, Results
 from whywrong.cli.scan_options import (
     NameArea,
     PagesEach,
@@ -25,26 +27,17 @@ from whywrong.cli.scan_options import (
     read_paper,
     scan_settings,
 )
-from whywrong.grading import read_rubrics
-from whywrong.marking import mark_responses
-from whywrong.misconceptions import load_catalogue
-from whywrong.records import InputError, Question, Response
-from whywrong.reports import Overview, gather, json_line, key_warnings
-from whywrong.tables import merged, read_key, read_responses
+from whywrong.grading import Rubrics
+from whywrong.marking.setup import Setup
+from whywrong.records import InputError, Question
+from whywrong.tables import Stream, merged, open_stream, read_key, read_responses
 
 if TYPE_CHECKING:
     from whywrong.models.llm import LanguageModel
 
+MOST_HELD = 50_000
+"""More rows than this are streamed, where their files allow it."""
 _EXAMPLE = Path(__file__).with_name("invented_example_class.csv")
-_MARKINGS, _MARKSHEET, _REPORT = _OUTPUTS = "markings.jsonl", "marksheet.xlsx", "report.html"
-_WORTH_A_BAR = 100
-
-
-class Format(StrEnum):
-    """What goes to standard output."""
-
-    TABLE = "table"
-    JSONL = "jsonl"
 
 
 @with_llm_options
@@ -61,11 +54,16 @@ def mark(
     ] = None,
     top: Annotated[int, typer.Option(min=1, metavar="N", help="How many explanations to keep for a response.")] = 3,
     output_format: Annotated[
-        Format, typer.Option("--format", help="A summary to read, or a line of JSON for each response.")
-    ] = Format.TABLE,
+        Output, typer.Option("--format", help="A summary to read, or a row for each response.")
+    ] = Output.TABLE,
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help=f"Write {_REPORT}, {_MARKSHEET} and {_MARKINGS} here.")
+        Path | None, typer.Option(metavar="DIR", help=f"Write {REPORT}, {MARKSHEET} and markings.jsonl here.")
     ] = None,
+    jobs: Jobs = None,
+    ray: RayAddress = None,
+    report: Annotated[
+        bool, typer.Option("--report", help=f"Hold over {MOST_HELD:,} rows in memory, to make a report of them.")
+    ] = False,
     gradebook: GradebookFile = None,
     assignment: AssignmentName = None,
     pages_each: PagesEach = None,
@@ -80,80 +78,71 @@ def mark(
     paths = [*(inputs or ()), *([_EXAMPLE] if example else ())]
     if not paths:
         raise InputError("there is nothing to mark. Name a file, or try: whywrong mark --example")
-    model = load_model(model_folder) if model_folder else None
-    catalogue = model.catalogue if model and not catalogue_file else load_catalogue(catalogue_file, embedder=embedder)
-    rubrics = read_rubrics(rubric, catalogue) if rubric else None
-    questions = read_key(key) if key else None
-    scans = scan_settings(reader, name_area, send_names)
+    results = Results(output_format, out)
+    setup = Setup(top, catalogue_file, embedder, rubric, model_folder, scan_settings(reader, name_area, send_names))
+    means = replace(setup.opened(), llm=llm)
+    rubrics, scans, questions = means.rubrics, means.scans, read_key(key) if key else None
     typed, paper = list[Path](), list[Path]()
     for path in paths:
         (paper if is_on_paper(path) else typed).append(path)
     paths = [*typed, *paper]
-    readings = [read_responses(path, questions) for path in typed]
-    asked = questions.entries if questions else [Question(id) for id in (rubrics.by_question if rubrics else ()) if id]
-    readings += read_paper(paper, asked, pages_each, students, scans, llm)
-    reading = merged(readings)
-    responses = reading.responses
-    back = plan_going_back(paths, readings, gradebook, assignment, out)
-    if rubrics and responses:
-        rubrics.require(response.question.id for response in responses)
     dry_run = llm is not None and llm.settings.dry_run
-    if out and not dry_run:
-        prepare_folder(out, [*_OUTPUTS, *back.names], [*paths, *filter(None, (key, rubric, catalogue_file, gradebook))])
-    for receipt in reading.receipts:
-        print(receipt, file=sys.stderr)
+    folder = None if dry_run else out
 
-    responses = read_attached(responses, scans, llm)
-    marked = partial(mark_responses, top=top, catalogue=catalogue, rubrics=rubrics, model=model, scans=scans)
-    markings = list(marked(_with_progress(responses), llm=llm))
-    if dry_run:
-        return
-    for warning in key_warnings(responses, markings):
-        print(f"Warning: {warning}", file=sys.stderr)
-    if out:
-        back.write(out, reading, markings, marked)
-    if not responses and reading.evaluations:
-        return
-    overview = gather(responses, markings, catalogue) if out or output_format is Format.TABLE else None
-    # The files come first, so that a reader who closes the pipe early does not lose them.
-    if out and overview:
-        _save(overview, out, ", ".join(path.stem.replace("_", " ") for path in paths))
-    if overview and output_format is Format.TABLE:
-        _summarise(overview)
+    def prepare(*others: str) -> None:
+        if folder:
+            names = [REPORT, MARKSHEET, JOURNAL, *results.files.values(), *others]
+            prepare_folder(folder, names, [*paths, *filter(None, (key, rubric, catalogue_file, gradebook))])
+
+    with ExitStack() as opened:
+        marker = Marker(setup, means, jobs, ray, opened)
+        stream = None if report or paper or gradebook or assignment else open_stream(typed, questions)
+        if stream and stream.rows > MOST_HELD:
+            if rubrics:
+                rubrics.require(_question_ids(stream, rubrics))
+            prepare()
+            _mark_streamed(stream, marker, folder, None if dry_run else results)
+            return
+
+        readings = [read_responses(path, questions) for path in typed]
+        asked = (
+            questions.entries if questions else [Question(id) for id in (rubrics.by_question if rubrics else ()) if id]
+        )
+        if paper:
+            readings += read_paper(paper, asked, pages_each, students, scans, llm, marker.transcriber)
+        reading = merged(readings)
+        back = plan_going_back(paths, readings, gradebook, assignment, out)
+        if rubrics and reading.responses:
+            rubrics.require(response.question.id for response in reading.responses)
+        prepare(*back.names)
+        _tell(reading.receipts)
+        responses = read_attached(reading.responses, scans, llm, marker.transcriber)
+        markings = list(marker.mark(responses, folder))
+        if folder:
+            back.write(folder, reading, markings, marker.mark_exactly)
+        if not dry_run and (responses or not reading.evaluations):
+            results.give(responses, markings, means.catalogue, ", ".join(path.stem.replace("_", " ") for path in paths))
+
+
+def _mark_streamed(stream: Stream, marker: Marker, folder: Path | None, results: Results | None) -> None:
+    expected = [*stream.receipts]
+    _tell(expected)
+    markings = marker.mark(stream, folder)
+    if results:
+        results.give_streamed(markings)
     else:
-        sys.stdout.writelines(map(json_line, markings))
-    sys.stdout.flush()
-    if out:
-        print(f"Wrote {out / _REPORT}, with {_MARKSHEET} and {_MARKINGS} beside it.", file=sys.stderr)
+        deque(markings, maxlen=0)
+    _tell([receipt for receipt, before in zip(stream.receipts, expected, strict=True) if str(receipt) != str(before)])
 
 
-def _with_progress(responses: Sequence[Response]) -> Iterator[Response]:
-    if len(responses) < _WORTH_A_BAR or not sys.stderr.isatty():
-        yield from responses
-        return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
-        yield from progress.track(responses, description="Marking")
+def _question_ids(stream: Stream, rubrics: Rubrics) -> Iterator[str | None]:
+    """As far as it takes to meet each that has a rubric."""
+    unmet, responses = set(rubrics.by_question) - {None}, iter(stream)
+    while unmet and (response := next(responses, None)):
+        unmet.discard(response.question.id)
+        yield response.question.id
 
 
-def _save(overview: Overview, out: Path, title: str) -> None:
-    from whywrong.reports.class_report import render_report
-    from whywrong.reports.marksheet import render_marksheet
-
-    files = {
-        # The marksheet is the file that Windows may have locked, so it goes first and leaves the others as they were.
-        _MARKSHEET: render_marksheet(overview),
-        _MARKINGS: "".join(json_line(item.marking) for item in overview.marked).encode(),
-        _REPORT: render_report(overview, title).encode(errors="replace"),
-    }
-    write_files(out, files)
-
-
-def _summarise(overview: Overview) -> None:
-    from rich.console import Console
-
-    from whywrong.reports.summary import render_summary
-
-    Console().print(render_summary(overview))
+def _tell(receipts: Sequence[object]) -> None:
+    for receipt in receipts:
+        print(receipt, file=sys.stderr)

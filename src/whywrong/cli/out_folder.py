@@ -1,8 +1,10 @@
 """The folder that ``--out`` names."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from whywrong.records import InputError
 
@@ -20,14 +22,21 @@ def prepare_folder(folder: Path, names: Iterable[str], inputs: Iterable[Path]) -
 
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Write every file in full before any takes its name, so that none is ever seen half written."""
-    drafts = {name: folder / f".{name}.{os.getpid()}.draft" for name in files}
-    written = []
+    with drafted(folder, files) as drafts:
+        for name, data in files.items():
+            drafts[name].write(data)
+
+
+@contextmanager
+def drafted(folder: Path, names: Iterable[str]) -> Iterator[Mapping[str, BinaryIO]]:
+    """Files to write. All are written in full before any takes its name, so that none is ever seen half written."""
+    drafts = {name: folder / f".{name}.{os.getpid()}.draft" for name in names}
+    name, files = next(iter(drafts), ""), {}
     try:
-        for name, draft in drafts.items():
-            with draft.open("wb") as file:
-                written.append(draft)
-                file.write(files[name])
+        with ExitStack() as opened:
+            for name, draft in drafts.items():
+                files[name] = opened.enter_context(draft.open("wb"))
+            yield files
         for name, draft in drafts.items():
             draft.replace(folder / name)
     except OSError as error:
@@ -35,5 +44,11 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
             f"{folder / name}: cannot be written ({error.strerror}). Close it if it is open, or choose another --out."
         ) from error
     finally:
-        for draft in written:
-            draft.unlink(missing_ok=True)
+        for written in files:
+            drafts[written].unlink(missing_ok=True)
+
+
+def remove_drafts(folder: Path) -> None:
+    """Those of a run that was killed."""
+    for draft in folder.glob(".*.[0-9]*.draft"):
+        draft.unlink(missing_ok=True)

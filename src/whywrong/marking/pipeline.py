@@ -92,13 +92,18 @@ def mark_responses(
 ) -> Iterator[Marking]:
     """One marking for each response, in order. Evidence is pooled in each class, so none comes until all are read."""
     known = catalogue or (model.catalogue if model else load_catalogue())
-    looked, started, source = list[Looked](), [], iter(vouched(responses, scans, llm))
+    return marked_with(responses, Means(top, known, rubrics, model, llm, scans, corrections or {}))
+
+
+def marked_with(responses: Iterable[Response], means: Means) -> Iterator[Marking]:
+    """The whole pipeline in this process, with every row in memory."""
+    looked, started, source = list[Looked](), [], iter(vouched(responses, means.scans, means.llm))
     with fewer_collections():
-        while some := [first_look(response, known) for response in islice(source, _AT_ONCE)]:
+        while some := [first_look(response, means.catalogue) for response in islice(source, _AT_ONCE)]:
             looked += some
-            started.append(start_opinions(some, model))
-    rows = zip(looked, findings_of(looked), (opinion for finish in started for opinion in finish()), strict=True)
-    yield from second_look(rows, Means(top, known, rubrics, model, llm, scans, corrections or {}))
+            started.append(start_opinions(some, means.model))
+    opinions = (opinion for finish in started for opinion in finish())
+    yield from second_look(zip(looked, findings_of(looked), opinions, strict=True), means)
 
 
 def start_opinions(looked: Sequence[Looked], model: "Model | None") -> Callable[[], Sequence["Opinion | None"]]:

@@ -11,6 +11,7 @@ from whywrong.reports.lessons import FollowUps, Lesson, commonest, lessons_from
 from whywrong.reports.marked import Marked, Outcome
 from whywrong.reports.points import Points, mean, total
 from whywrong.reports.puzzles import SharedAnswer, key_warnings, shared_answers
+from whywrong.reports.tally import verdicts_said
 from whywrong.reports.wording import clip, count, question_label
 
 _MOST_VERSIONS = 4
@@ -130,8 +131,7 @@ class Overview:
         """The size of the class and how it did."""
         verdicts = Counter(item.marking.verdict for item in self.marked)
         by = f" from {count(self.students, 'student')}" if self.students else ""
-        tallies = ", ".join(f"{verdicts[verdict]:,} {verdict}" for verdict in Verdict if verdicts[verdict])
-        return f"{count(len(self.marked), 'response')}{by}: {tallies or 'none marked'}."
+        return f"{count(len(self.marked), 'response')}{by}: {verdicts_said(verdicts)}."
 
 
 def gather(

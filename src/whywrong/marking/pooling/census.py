@@ -25,16 +25,13 @@ _FINDINGS = """
 class Census:
     """Add the sightings in the order of the rows, weigh them once, then ask for the findings."""
 
-    def __init__(self, scratch: Path | None = None) -> None:
-        """With a `scratch` folder, memory stays bounded. The files made there have no names, and go when we do."""
-        self._db = sqlite3.connect("" if scratch else ":memory:", isolation_level=None)
-        self._scratch, self.rows = scratch, 0
-        if scratch:
-            quoted = str(scratch.absolute()).replace("'", "''")
-            self._db.executescript(f"PRAGMA temp_store_directory = '{quoted}'; PRAGMA cache_size = -16000")
-        else:
-            self._db.execute("PRAGMA temp_store = MEMORY")
+    def __init__(self, on_disk: bool = False) -> None:
+        """On disk, memory stays bounded."""
+        self._db = sqlite3.connect("" if on_disk else ":memory:", isolation_level=None)
+        self.rows = 0
         self._db.executescript(f"""
+            PRAGMA temp_store = {"FILE" if on_disk else "MEMORY"};
+            PRAGMA cache_size = -16000;
             PRAGMA journal_mode = OFF;
             CREATE TABLE sightings (row INTEGER PRIMARY KEY, {", ".join(_COLUMNS)});
             CREATE TABLE causes (row, id, confidence, PRIMARY KEY (row, id)) WITHOUT ROWID;
@@ -46,8 +43,6 @@ class Census:
 
     def __exit__(self, *_: object) -> None:
         self._db.close()
-        if self._scratch:  # The setting belongs to the whole process.
-            sqlite3.connect(":memory:").execute("PRAGMA temp_store_directory = ''").connection.close()
 
     def add(self, sightings: Iterable[Sighting]) -> None:
         """Count the next rows."""

@@ -1,0 +1,24 @@
+"""A digest of everything, besides the rows, that a result depends on."""
+
+from dataclasses import replace
+from hashlib import sha256
+from importlib.util import find_spec
+from pathlib import Path
+
+from whywrong.marking.setup import Setup
+from whywrong.models.folder import MANIFEST
+
+_PACKAGE = Path(__file__).parents[1]
+
+
+def edition_of(setup: Setup) -> bytes:
+    """Of whywrong's own code, since two commits can share a version number; of the options; and of their files."""
+    sources = sorted(
+        (path for path in _PACKAGE.rglob("*") if path.suffix in (".py", ".toml", ".sql")), key=Path.as_posix
+    )
+    files = [setup.catalogue, setup.rubric, setup.model and Path(setup.model, MANIFEST)]
+    options = replace(setup, catalogue=bool(setup.catalogue) * "-", rubric=None, model=None), bool(find_spec("sympy"))
+    digest = sha256(repr(options).encode())
+    for file in (*sources, *filter(None, files)):
+        digest.update(sha256(Path(file).read_bytes().replace(b"\r\n", b"\n")).digest())
+    return digest.digest()
