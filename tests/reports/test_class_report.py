@@ -81,7 +81,7 @@ def test_shared_answers_and_grades_are_shown(marked, overview, grade):
 def test_the_review_list_names_the_open_items(marked, overview, grade):
     response, marking = marked(grade=grade(True, None, False))
     page = render_report(overview((response, replace(marking, needs_review=True))), "8A")
-    assert "<b>To decide:</b> Stage 2</p>" in page
+    assert "<b>To decide:</b> Stage <math><mn>2</mn></math></p>" in page
 
 
 def test_a_models_judgement_is_named_as_one_and_its_notes_are_shown(marked, overview):

@@ -53,3 +53,10 @@ def test_an_undecided_item_makes_a_range_and_never_a_zero(marked, overview, grad
 
 def test_a_column_says_when_its_key_is_in_doubt(marked, overview):
     assert sheet(render_marksheet(overview(marked(key_doubt="Why."))), "Marks")[0][1] == "Q1 (check the key)"
+
+
+def test_nothing_is_dropped_past_excels_limits(marked, overview, monkeypatch):
+    monkeypatch.setattr("whywrong.reports.marksheet._MOST_ROWS", 2)
+    data = render_marksheet(overview(*map(marked, ("Ana", "Ben", "Cy"))))
+    assert CalamineWorkbook.from_filelike(io.BytesIO(data)).sheet_names == ["Responses", "Responses 2"]
+    assert [row[2] for row in sheet(data, "Responses 2")] == ["Student", "Cy"]
