@@ -72,18 +72,21 @@ def inspect(monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "share"))
     monkeypatch.chdir(tmp_path)
 
-    def run(task, reply, **arguments):
+    def run(task, reply, log_format="eval", **arguments):
         output = ModelOutput.from_content("m", reply)
-        output.usage = inspect_ai.model.ModelUsage(input_tokens=9, output_tokens=1, total_tokens=10)
+        output.usage = inspect_ai.model.ModelUsage(
+            input_tokens=5, input_tokens_cache_read=4, output_tokens=1, total_tokens=10
+        )
         model = get_model("mockllm/m", custom_outputs=lambda *_: output, memoize=False)
-        quietly = {"display": "none", "ctl_server": False, "log_realtime": False}
+        quietly = {"display": "none", "ctl_server": False, "log_realtime": False, "log_format": log_format}
         return inspect_ai.eval(f"whywrong/{task}", model, task_args=arguments, log_dir="logs", **quietly)[0]
 
     return run
 
 
-def test_inspect_runs_a_task_and_its_log_joins_the_leaderboard(inspect, bench, data, tmp_path):
-    log = inspect("problem_solving", "<think>7</think>**Answer:** 1,200", data=str(data))
+@pytest.mark.parametrize("log_format", ["eval", "json"])
+def test_inspect_runs_a_task_and_its_log_joins_the_leaderboard(inspect, bench, data, tmp_path, log_format):
+    log = inspect("problem_solving", "<think>7</think>**Answer:** 1,200", log_format, data=str(data))
     assert log.results.scores[0].metrics["accuracy"].value == 0.25
     bench(*SOLVING, "--out", tmp_path / "out")
     (board,) = leaderboard(tmp_path / "out", tmp_path / "logs")

@@ -65,7 +65,7 @@ def test_failed_items_are_counted_and_never_shown_as_complete(bench, server, tmp
 
 @pytest.mark.parametrize("mode", [[], ["--completion"]])
 def test_a_bad_key_address_or_setting_stops_the_run_with_its_cause(bench, server, mode):
-    for status, cause in ((401, "refused the key"), (400, "no such setting")):
+    for status, cause in ((401, "WHYWRONG_LLM_KEY"), (400, "no such setting")):
         server.reply = lambda _, status=status: server.Fault(status, text="no such setting")
         found = bench("mathtutorbench", *mode, llm="m")
         assert cause in found["error"] and not found["tasks"]

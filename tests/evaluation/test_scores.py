@@ -8,6 +8,7 @@ import sacrebleu
 from scipy import stats
 
 from whywrong.evaluation.clustered import Tally, clustered, difference, value_of
+from whywrong.evaluation.metrics import mean
 from whywrong.evaluation.questioning import bleu, steps_covered
 
 WORDS = (
@@ -86,3 +87,10 @@ def test_edges():
     assert perfect.low < 0.5 and (alone.value, alone.low) == (1, None)
     assert clustered("", [Tally("a", 0, 0)], 1) == []
     assert value_of([Tally("a", 1, 1, "small"), *[Tally("b", 0, 1, "large")] * 9]) == 0.5
+
+
+def test_problems_that_agree_by_luck_give_no_false_certainty():
+    four_of_five, none = ([Tally(problem, at < right) for problem in "ab" for at in range(5)] for right in (4, 0))
+    (score,), (gap,) = clustered("", four_of_five, 10), difference("", four_of_five, none, 10)
+    assert score.low < 0.5 < 0.9 < score.high and gap.low < 0.5 < 0.9 < gap.high
+    assert mean("", [1.0] * 16)[0].low is None

@@ -36,10 +36,11 @@ BENCHMARKS = {
     "tutoring": ("hints", "guard", "dialogues"),
     "rater": ("rater", "rater_judge"),
     "app": ("app",),
-    "speed": ("speed",),
+    "speed": (),
     "overlap": ("overlap",),
 }
-"""The parts that are written for one benchmark. `contests` has the tasks that any model can enter."""
+"""The parts that are written for one benchmark. `contests` has the tasks that any model can enter, and `speed`
+has its own list."""
 _PACKAGES = {
     **dict.fromkeys(("answers", "steps", "classes", "misconceptions"), "marking"),
     **dict.fromkeys(("classifier", "distillation"), "classifier"),
@@ -49,6 +50,13 @@ _PACKAGES = {
     "overlap": "contests",
 }
 """Where each benchmark's parts are, a module each."""
+_TIMED = {
+    "rubric_speed": ("rubric",),
+    "classifier_speed": ("classifier",),
+    "handwriting_speed": ("pdf",),
+    "app": ("app", "api"),
+}
+"""The parts that are some of `speed` under another name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +82,13 @@ class Run:
 
 
 def measure(part: str, run: Run) -> Iterator[Figure]:
+    if part in _TIMED:
+        from whywrong.benchmarks.speed import Terms, figures_of
+
+        if run.model or part != "classifier_speed":
+            yield from figures_of(
+                _TIMED[part], Terms(run.data, run.model, reader=run.scans.reader, progress=run.progress)
+            )
+        return
     benchmark = next(name for name, parts in BENCHMARKS.items() if part in parts)
-    package = __name__ if part.endswith(("speed", "app")) else f"{__name__}.{_PACKAGES[benchmark]}"
-    yield from import_module(f"{package}.{part}").measure(run)
+    yield from import_module(f"{__name__}.{_PACKAGES[benchmark]}.{part}").measure(run)

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from whywrong.cli.catalogue import CatalogueFile, EmbedderName
+from whywrong.cli.data import DATA_FOLDER
 from whywrong.cli.figures import print_figures
 from whywrong.cli.labels import KeyFile
 from whywrong.cli.llm_options import with_llm_options
@@ -26,9 +27,11 @@ from whywrong.records import InputError
 
 if TYPE_CHECKING:
     from whywrong.benchmarks.contests.results import Result
+    from whywrong.benchmarks.speed import Terms
     from whywrong.models.llm import LanguageModel
 
 _PARTS_TAKE_MODELS = ("rubric", "handwriting", "rater")
+_RULES_FROM_DEV = ("mathtutorbench", "answers", "steps", "misconceptions", "tutoring")
 _Folder = partial(typer.Option, metavar="DIR", file_okay=False)
 
 
@@ -50,15 +53,18 @@ def _protocol(arguments: dict[str, Any], given: dict[str, Any]) -> dict[str, Any
 
 @partial(with_llm_options, defaults=_protocol)
 def bench(
-    name: Annotated[str, typer.Argument(help="Such as mathtutorbench, misconceptions, steps or rubric.")],
-    data: Annotated[Path, _Folder(help="The folder that holds the data sets.", exists=True)] = Path(),
+    name: Annotated[str, typer.Argument(help="One of those above.")],
+    data: Annotated[Path | None, _Folder(help="The data sets. By default ./data, or else here.", exists=True)] = None,
     split: Annotated[Split, typer.Option(help="The rules were written from dev; test was not read.")] = Split.ALL,
     only: Annotated[str | None, typer.Option(metavar="NAMES", help="The parts or tasks to run, with commas.")] = None,
-    limit: Annotated[int | None, typer.Option(metavar="N", min=1, help="A seeded sample of each task.")] = None,
+    limit: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="A seeded sample of each task or input.")
+    ] = None,
     entrants: Annotated[str | None, typer.Option(metavar="NAMES", help="Any of model, whywrong and both.")] = None,
     misses: Annotated[bool, typer.Option("--misses", help="List the items got wrong, on standard error.")] = False,
     format: Annotated[Format, typer.Option(help="How to print the figures.")] = Format.TABLE,
     model: Annotated[str | None, typer.Option(metavar="DIR", help="A trained model to measure, or a rater.")] = None,
+    rater: Annotated[str | None, typer.Option(metavar="DIR", help="For speed: a trained rater to time.")] = None,
     preset: Annotated[str, typer.Option(metavar="NAME", help="The recipe, where a classifier is trained.")] = "quick",
     seed: Annotated[int, typer.Option(metavar="N", help="For the sample, and for training.")] = 0,
     out: Annotated[Path | None, _Folder(help="Keep the results and a leaderboard here, or what is trained.")] = None,
@@ -74,9 +80,28 @@ def bench(
     send_names: SendNames = False,
     llm: "LanguageModel | None" = None,
 ) -> None:
-    """Measure whywrong, a language model, or both together, on public data sets or your own."""
+    """Measure whywrong, a language model, or both together, on public data sets or your own.
+
+    \b
+    For any language model, with --llm:
+      mathtutorbench  as a tutor
+      misconceptions  naming why an answer is wrong
+      steps           finding the first wrong step
+      rubric          grading, against a human marker
+      handwriting     reading handwritten formulas
+      rater           judging tutors' replies
+    For whywrong alone:
+      answers         whether an answer equals its key
+      classes         what pooling over a class changes
+      classifier      training on labelled explanations
+      distillation    what each stage of distillation adds
+      tutoring        hints, the dialogue and its guard
+      speed           every feature, through every interface
+      app             pages and the API, with a full store
+      overlap         many requests to a slow server
+    """
     from whywrong.benchmarks import Run, measure
-    from whywrong.benchmarks.contests.tasks import Options
+    from whywrong.benchmarks.contests.tasks import Options, Side
     from whywrong.cli.bench_contests import contested, require_known, sides_named
     from whywrong.evaluation.datasets import Data
 
@@ -91,6 +116,15 @@ def bench(
         "--llm": None if name in _PARTS_TAKE_MODELS else bool(llm),
         "--model": model if name == "misconceptions" else None,
     }
+    data = data or (DATA_FOLDER if DATA_FOLDER.is_dir() else Path())
+    if name == "speed":
+        if llm or entrants or prompts or logs or apart or out:
+            raise InputError("bench speed takes only --data, --split, --only, --limit, --format and models to time.")
+        from whywrong.benchmarks.speed import Terms
+
+        return _time(only, Terms(Data(data, split), model, rater, reader, limit), format)
+    if rater:
+        raise InputError(f"--rater is for bench speed. Give bench {name} its rater as --model.")
     parts, tasks = _plan(name, only, [option for option, value in chosen.items() if value], bool(logs or apart))
     sides, options = sides_named(entrants, bool(llm)), Options(limit, prompts, labelled, key, catalogue, embedder)
 
@@ -111,15 +145,48 @@ def bench(
             results = contested(name, tasks, sides, run, options, None if is_dry else out, logs) if tasks else []
             figures = [figure for part in parts for figure in measure(part, run)]
     if is_dry:
-        return
+        return None
     if llm and results:
         llm.usage.undecided.clear()  # The results count these, and a rerun does not ask again for a bad reply.
     if llm and llm.stopped and parts:
         raise InputError(f"there are no figures, since {llm.stopped}.")
     if not figures and not results:
-        raise InputError(f"{data}: none of the data sets for {name} is there. Get them with: whywrong data")
+        raise InputError(f"{data}: none of the data sets for {name} is there. {_how_to_get(name, data)}")
     absent = [task for task in tasks if name == "mathtutorbench" and all(one.heading.name != task for one in results)]
-    _report({"benchmark": name, "split": split}, figures, results, absent, format, apart or (), out)
+    if split is not Split.TEST and name in _RULES_FROM_DEV and (parts or set(sides) != {Side.MODEL}):
+        print("whywrong's rules were written from dev items. For held-out figures, add --split test", file=sys.stderr)
+    return _report({"benchmark": name, "split": split}, figures, results, absent, format, apart or (), out)
+
+
+def _how_to_get(name: str, data: Path) -> str:
+    from whywrong.evaluation.sources import sources
+
+    if not any(name in source.benchmarks for source in sources()):
+        return "See where each comes from with: whywrong data"
+    return f"Get them with: whywrong data {name} --out {DATA_FOLDER if data == Path() else data}"
+
+
+def _time(only: str | None, terms: "Terms", format: Format) -> None:
+    from whywrong.benchmarks.speed import Cell, State, chosen, timings
+    from whywrong.cli.bench_speed import print_matrix
+
+    with shown_progress() as progress:
+        found = list(timings(chosen(only), replace(terms, progress=progress)))
+    cells, figures = [one for one in found if isinstance(one, Cell)], [one for one in found if isinstance(one, Figure)]
+    failed = [cell for cell in cells if cell.state is State.FAILED]
+    if format is Format.JSON:
+        every = [*(figure for cell in cells for figure in cell.figures), *figures]
+        about = {"benchmark": "speed", "split": terms.data.split, "figures": list(map(asdict, every))}
+        state = {"complete": not failed, "failed": len(failed), "tasks_without_data": [], "tasks": []}
+        typer.echo(json.dumps({**about, **state, "cells": list(map(asdict, cells))}, indent=2))
+    else:
+        if cells:
+            print_matrix(cells)
+        if figures:
+            print(end="\n" * bool(cells))
+            print_figures(figures)
+    if failed:
+        raise InputError(f"{len(failed):,} of the timings failed, the first in {failed[0].feature}: {failed[0].why}")
 
 
 def _plan(name: str, only: str | None, for_tasks: Sequence[str], needs_tasks: bool) -> tuple[list[str], list[str]]:

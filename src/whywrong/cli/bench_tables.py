@@ -15,9 +15,15 @@ _WIDE = 200
 _GAPS = {"unparsed": "unparsed", "cut_off": "cut off", "undecided": "can't tell", "failed": "FAILED"}
 
 
-def print_board(board: Board) -> None:
+def wide_console() -> Console:
+    """It takes no text for markup, and folds no table that goes to a file."""
     console = Console(markup=False, highlight=False, emoji=False)
     console.width = console.width if console.is_terminal else _WIDE
+    return console
+
+
+def print_board(board: Board) -> None:
+    console = wide_console()
     console.print(f"{board.benchmark}, on {board.sample}. Beside each score is its 95% interval, clustered by problem.")
     for column in (*board.tasks, *filter(None, [board.overall])):
         console.print(Text(f"\n{_safe(column.heading.title)}: {column.size:,} items", "bold"))

@@ -8,6 +8,8 @@ import typer
 
 from whywrong.records import InputError
 
+DATA_FOLDER = Path("data")
+
 
 def data(
     names: Annotated[
@@ -16,7 +18,7 @@ def data(
     ] = None,
     folder: Annotated[
         Path, typer.Option("--out", "--data", metavar="DIR", file_okay=False, help="Where they go.")
-    ] = Path("data"),
+    ] = DATA_FOLDER,
     mirror: Annotated[
         str | None,
         typer.Option(metavar="URL", envvar="WHYWRONG_DATA_MIRROR", help="A server to ask in place of GitHub."),

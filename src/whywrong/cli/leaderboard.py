@@ -47,7 +47,8 @@ def _results_in(folder: Path) -> "list[Result]":
     from whywrong.benchmarks.contests.results import read_results
 
     results = read_results(folder)
-    if logs := sorted(folder.glob("*.eval")):
+    # With --log-format json, Inspect still begins a log's name with the time.
+    if logs := sorted((*folder.glob("*.eval"), *folder.glob("????-??-??T*.json"))):
         with needing("inspect", "Reading Inspect's logs"):
             from whywrong.benchmarks.contests.inspect_logs import result_in
 

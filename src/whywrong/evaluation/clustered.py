@@ -2,9 +2,11 @@
 
 Every score is a ratio of two sums over items, or a mean of such ratios. That covers accuracy, F1, macro-F1, a rate
 among some of the items, and a mean over subjects.
+
+A few problems may agree by luck, so an interval is never narrower than it would be if the items were independent.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from math import fsum, inf, sqrt
 from statistics import fmean
@@ -41,7 +43,7 @@ def clustered(name: str, tallies: Collection[Tally], count: int, unit: str = "")
     shifts = _shifts(tallies)
     if len(shifts) < 2:
         return [Figure(name, value, unit, count)]
-    variance, t = _variance(shifts.values()), _t(len(shifts) - 1)
+    variance, t = max(_variance(shifts.values()), _variance(_shifts(_singly(tallies)).values())), _t(len(shifts) - 1)
     if unit:
         return [Figure(name, value, unit, count, value - t * sqrt(variance), value + t * sqrt(variance))]
     if 0 < value < 1 and variance < _NO_SPREAD:
@@ -58,13 +60,26 @@ def difference(
     ours, theirs = value_of(first), value_of(second)
     if ours is None or theirs is None:
         return []
-    gap, a, b = ours - theirs, _shifts(first), _shifts(second)
-    shifts = [a.get(problem, 0) - b.get(problem, 0) for problem in a | b]
+    gap, shifts = ours - theirs, _paired(first, second)
     if len(shifts) < 2:
         return [Figure(name, gap, unit, count)]
-    half = _t(len(shifts) - 1) * sqrt(_variance(shifts))
+    half = _t(len(shifts) - 1) * sqrt(max(_variance(shifts), _variance(_paired(_singly(first), _singly(second)))))
     most = inf if unit else 1
     return [Figure(name, gap, unit, count, max(gap - half, -most), min(gap + half, most))]
+
+
+def _paired(first: Collection[Tally], second: Collection[Tally]) -> list[float]:
+    a, b = _shifts(first), _shifts(second)
+    return [a.get(problem, 0) - b.get(problem, 0) for problem in a | b]
+
+
+def _singly(tallies: Iterable[Tally]) -> list[Tally]:
+    """Each as a problem of its own, named by its place, so that two entrants' tallies still pair."""
+    places, apart = Counter[str](), []
+    for tally in tallies:
+        places[tally.problem] += 1
+        apart.append(tally._replace(problem=f"{tally.problem} {places[tally.problem]}"))
+    return apart
 
 
 def _sums(tallies: Iterable[Tally]) -> dict[str, tuple[float, float]]:

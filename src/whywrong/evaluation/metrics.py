@@ -37,23 +37,21 @@ def wilson(p: float, n: float, z: float = _Z) -> tuple[float, float]:
 
 
 def mean(name: str, scores: Iterable[float], unit: str = "") -> list[Figure]:
-    """The mean, with the normal interval; nothing where there are no items."""
+    """The mean, with the normal interval, which values that are all alike can't give; nothing where there are none."""
     values = list(scores)
     if not values:
         return []
-    half = _Z * stdev(values) / sqrt(len(values)) if len(values) > 1 else 0.0
+    if len(set(values)) == 1:
+        return [Figure(name, fmean(values), unit, len(values))]
+    half = _Z * stdev(values) / sqrt(len(values))
     return [Figure(name, fmean(values), unit, len(values), fmean(values) - half, fmean(values) + half)]
 
 
 def shown(figure: Figure, value: float | None = None) -> str:
     """A figure's value, or an end of its interval, as people read it."""
     value = figure.value if value is None else value
-    return (
-        f"{value:.1%}"
-        if figure.unit == "%"
-        else f"{value:,.0f}"
-        if abs(value) >= 100
-        else f"{value:.4g}"
-        if 0.8 < value < 1
-        else f"{value:.3g}"
-    )
+    if figure.unit == "%":
+        return f"{value:.1%}"
+    if abs(value) >= 100 or isinstance(value, int):
+        return f"{value:,.0f}"
+    return f"{value:.4f}" if not figure.unit and abs(figure.value) <= 1 else f"{value:.3g}"

@@ -1,11 +1,11 @@
 """Invented classes that give bare answers to questions of one kind, where we know who holds which misconception."""
 
-import re
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import islice
 from random import Random
 
+from whywrong.evaluation.near_misses import near_miss
 from whywrong.marking.follow_ups import answers_by
 from whywrong.maths.writing import to_text
 from whywrong.misconceptions import Catalogue, Misconception
@@ -14,8 +14,6 @@ from whywrong.records import Question, Response
 
 _QUESTIONS = 6
 _TRIES = 200
-_NUMBER = re.compile(r"(?<![\d^_.])\d+(?:\.\d+)?")
-_SHIFTS = (-5, -4, -3, -2, -1, 1, 2, 3, 4, 5)
 
 
 class Cause(StrEnum):
@@ -53,20 +51,9 @@ def invented_class(entry: Misconception, catalogue: Catalogue, seed: int = 0) ->
             luck = chance.random()
             if mistaken and luck < pupil.misconception:
                 answer, cause = mistaken[0], Cause.MISCONCEPTION
-            elif luck > 1 - pupil.decoy and (decoy := _moved(key, chance)):
+            elif luck > 1 - pupil.decoy and (decoy := near_miss(key, chance)):
                 answer, cause = decoy, Cause.DECOY
             else:
                 answer, cause = key, Cause.RIGHT
             rows.append((Response(Question(text=task.text), answer=answer, student=f"Student {number:02}"), cause))
     return rows
-
-
-def _moved(key: str, chance: Random) -> str | None:
-    """The key with one number moved by up to 5 in its last place."""
-    numbers = list(_NUMBER.finditer(key))
-    if not numbers:
-        return None
-    number = chance.choice(numbers)
-    digits, places = int(number[0].replace(".", "")), len(number[0].partition(".")[2])
-    moved = chance.choice([digits + shift for shift in _SHIFTS if digits + shift > 0]) / 10**places
-    return f"{key[: number.start()]}{moved:.{places}f}{key[number.end() :]}"

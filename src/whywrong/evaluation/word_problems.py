@@ -1,8 +1,12 @@
-"""Workings, each with its first wrong step: StepVerify, MR-GSM8K, ProcessBench and BIG-Bench Mistake."""
+"""Workings, each with its first wrong step: GSM8K, StepVerify, MR-GSM8K, ProcessBench and BIG-Bench Mistake."""
 
+import re
 from dataclasses import dataclass
 
 from whywrong.evaluation.datasets import Data
+from whywrong.evaluation.splits import Split
+
+_CALCULATOR_NOTE = re.compile(r"<<.*?>>")
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,6 +17,15 @@ class LabelledWorking:
     """The steps as the data set cuts them. One may run over several lines."""
     wrong: int | None
     """The first wrong part, counted from 0; None for sound work."""
+
+
+def gsm8k(data: Data) -> list[LabelledWorking]:
+    """Sound workings, each a solution without its calculator's notes. GSM8K has splits of its own."""
+    rows = data.every_record("gsm8k/train.jsonl" if data.split is Split.DEV else "gsm8k/test.jsonl")
+    return [
+        LabelledWorking(row["question"], _CALCULATOR_NOTE.sub("", row["answer"]), row["answer"].split("\n"), None)
+        for row in rows
+    ]
 
 
 def stepverify(data: Data) -> list[LabelledWorking]:

@@ -110,6 +110,8 @@ def _run_by_inspect(
     about = (
         *([f"temperature {config.temperature:g}"] if config.temperature else []),
         *([f"reasoning {config.reasoning_effort}"] if config.reasoning_effort else []),
+        *([f"{config.reasoning_tokens} tokens of reasoning"] if config.reasoning_tokens else []),
+        *(f"{name} {value:g}" for name in ("top_p", "top_k") if (value := getattr(config, name)) is not None),
         *([f"{config.max_tokens} tokens"] if config.max_tokens != USUAL_TOKENS else []),
         *wording,
     )
@@ -120,7 +122,7 @@ def _run_by_inspect(
     used = [usage for sample in samples for usage in sample.model_usage.values()]
     costs, seconds = [usage.total_cost for usage in used], tuple(filter(None, (one.output.time for one in samples)))
     cost = None if None in costs else sum(filter(None, costs))
-    spent = Spent(
-        len(scores), sum(one.input_tokens for one in used), sum(one.output_tokens for one in used), cost, seconds
-    )
+    # Inspect counts apart the tokens that a provider cached.
+    read = (one.input_tokens + (one.input_tokens_cache_read or 0) + (one.input_tokens_cache_write or 0) for one in used)
+    spent = Spent(len(scores), sum(read), sum(one.output_tokens for one in used), cost, seconds)
     return Entrant(name, Side.MODEL, model=name), Gaps(causes.total(), unparsed, cut_off, 0, dict(causes)), spent

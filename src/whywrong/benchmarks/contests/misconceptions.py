@@ -31,7 +31,7 @@ from whywrong.evaluation.diagnoses import Outcome, by_lookup, outcome
 from whywrong.evaluation.parsing import choices, yes_or_no
 from whywrong.marking import mark_responses
 from whywrong.misconceptions import Catalogue
-from whywrong.misconceptions.taxonomy.ranking import DEFAULT_EMBEDDER, Taxonomy
+from whywrong.misconceptions.taxonomy.ranking import DEFAULT_EMBEDDER, taxonomy_of
 from whywrong.models.cache import content_key
 from whywrong.models.llm import LanguageModel, Written
 from whywrong.records import Kind, Verdict, kind_of
@@ -105,7 +105,7 @@ def _our_name(labelled: LabelledSet) -> str:
     if catalogue is None or not catalogue.is_taxonomy:
         return WHYWRONG.name
     embedder = catalogue.embedder or DEFAULT_EMBEDDER
-    if Taxonomy(catalogue.own[:1], catalogue.embedder).meanings is None:
+    if taxonomy_of(catalogue).meanings is None:
         return f"{WHYWRONG.name} (no embedder)"
     return WHYWRONG.name if embedder == DEFAULT_EMBEDDER else f"{WHYWRONG.name} (embedder {embedder})"
 

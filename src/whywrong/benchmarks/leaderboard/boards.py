@@ -68,7 +68,8 @@ class Column:
 
     def row(self, entrant: Entrant) -> Row | None:
         if entrant == BEST_BASELINE:
-            return next((row for row in self.rows if row.rank and row.entrant.side is Side.BASELINE), None)
+            trivial = (row for row in self.rows if row.entrant.side is Side.BASELINE and row.headline)
+            return next((row for row in trivial if not row.entrant.uses_reference), None)
         return next((row for row in self.rows if row.entrant.name == entrant.name), None)
 
 

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from whywrong.benchmarks import Run
 from whywrong.evaluation.eedi import Distractor, distractors
 from whywrong.evaluation.metrics import Figure, share
+from whywrong.evaluation.near_misses import near_miss
 from whywrong.marking import mark_responses
 from whywrong.maths import Equality, compare
 from whywrong.misconceptions import load_catalogue
 from whywrong.records import Kind, Marking, Question, Response, Source
 
-_NUMBER = re.compile(r"(?<![\d^_.])(?<![\^_]\{)\d+(?:,\d{3})*(?:\.\d+)?")
-_SHIFTS = (-5, -4, -3, -2, -1, 1, 2, 3, 4, 5)
+_TRIES = 10
 _FEWEST = 8
 _TOPICS = {
     "Equations and inequalities": "equation|inequalit|quadratic formula|completing the square|rearrang",
@@ -68,16 +68,10 @@ def measure(run: Run) -> Iterator[Figure]:
 
 
 def _decoys(items: list[Distractor]) -> Iterator[tuple[Question, str]]:
-    """For each distractor, the key with one number moved by up to 5 in its last place, so that it matches no option."""
+    """For each distractor, a near miss of the key that matches no option."""
     chance = random.Random(0)
     for item in items:
-        key = item.question.key
-        numbers = list(_NUMBER.finditer(key))
-        for _ in range(10 if numbers else 0):
-            number = chance.choice(numbers)
-            places = len(number[0].partition(".")[2])
-            moved = (int(re.sub(r"\D", "", number[0])) + chance.choice(_SHIFTS)) / 10**places
-            decoy = f"{key[: number.start()]}{moved:.{places}f}{key[number.end() :]}"
-            if moved > 0 and all(compare(option, decoy).verdict is not Equality.EQUAL for option in item.options):
+        for decoy in filter(None, (near_miss(item.question.key, chance) for _ in range(_TRIES))):
+            if all(compare(option, decoy).verdict is not Equality.EQUAL for option in item.options):
                 yield item.question, decoy
                 break

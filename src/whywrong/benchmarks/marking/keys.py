@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from whywrong.benchmarks import Run
 from whywrong.evaluation.eedi import distractors
 from whywrong.evaluation.metrics import Figure, share
+from whywrong.evaluation.word_problems import gsm8k
 from whywrong.marking import mark
 from whywrong.records import Verdict
 
 
 def measure(run: Run) -> Iterator[Figure]:
     eedi = {item.question.text: item.question.key for item in distractors(run.data) if item.calculation}
-    stories = run.data.every_record("gsm8k/train.jsonl" if run.data.split == "dev" else "gsm8k/test.jsonl")
-    gsm8k = {row["question"]: row["answer"].rpartition("####")[2] for row in stories}
-    for name, keys in (("Eedi calculations", eedi), ("GSM8K word problems", gsm8k)):
+    stories = {item.problem: item.solution.rpartition("####")[2] for item in gsm8k(run.data)}
+    for name, keys in (("Eedi calculations", eedi), ("GSM8K word problems", stories)):
         markings = {question: mark(question, answer=key) for question, key in keys.items()}
         decided = {question: m for question, m in markings.items() if m.verdict in (Verdict.CORRECT, Verdict.INCORRECT)}
         for question, marking in decided.items():
