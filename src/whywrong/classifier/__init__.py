@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 def load_model(folder: str | Path) -> "Model":
     """Open a folder that `whywrong train classifier` wrote, and check that it is whole."""
     with needing("learn", "A trained model"):
-        from whywrong.classifier.model import Model
+        from whywrong.classifier.model import KIND, Model
+        from whywrong.models.folder import open_folder
 
-        return Model(Path(folder))
+        return Model(open_folder(Path(folder), KIND))

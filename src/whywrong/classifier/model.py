@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,12 +11,13 @@ import numpy as np
 from whywrong.classifier import words
 from whywrong.classifier.calibration import Calibration
 from whywrong.classifier.cases import case_of, encoder_text
-from whywrong.classifier.questions import KnownQuestion, Layout, Wording
+from whywrong.classifier.questions import KnownQuestion, Layout
 from whywrong.classifier.vectors import Arrays
+from whywrong.classifier.wording import Wording
 from whywrong.misconceptions import Catalogue, Misconception
 from whywrong.misconceptions.catalogue import WrongAnswer, built_in
 from whywrong.misconceptions.taxonomy.ranking import NO_EMBEDDER, Taxonomy, taxonomy_of
-from whywrong.models.folder import Folder, damaged, open_folder
+from whywrong.models.folder import Folder, damaged
 from whywrong.records import Marking, Response, Verdict
 
 if TYPE_CHECKING:
@@ -43,8 +43,8 @@ class Opinion:
 class Model:
     """Made by `whywrong train classifier`. It can be shared between threads."""
 
-    def __init__(self, path: Path) -> None:
-        self.folder: Folder = open_folder(path, KIND)
+    def __init__(self, folder: Folder) -> None:
+        self.folder = folder
         try:
             self.calibration = Calibration(**self.folder.settings["calibration"])
             self._encoder_names = [str(name) for name in self.folder.settings["encoders"]]
@@ -54,7 +54,7 @@ class Model:
             self._labels = [str(label) for label in self.folder.settings["labels"]]
             self._words = words.from_arrays(self._arrays(WORDS)) if self.layout.questions else None
         except (KeyError, TypeError, ValueError) as error:
-            raise damaged(path, f"{type(error).__name__}: {error}") from None
+            raise damaged(folder.path, f"{type(error).__name__}: {error}") from None
         self.has_ranker = PRECEDENTS in self.folder.names
         self.ranker = lru_cache(maxsize=2)(self._ranker)
 

@@ -8,8 +8,8 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from whywrong.classifier.cases import Case, spelt, without_numbers
-from whywrong.maths import Equality, compare
+from whywrong.classifier.cases import Case
+from whywrong.classifier.wording import Index, Wording, wording_of
 from whywrong.records import Kind, Question, kind_of
 
 Scores = NDArray[np.float32]
@@ -19,36 +19,6 @@ Numbers = NDArray[np.intp]
 NEVER = -1e4
 """The score in a column past a question's last label."""
 KINDS = (Kind.MISCONCEPTION, Kind.SLIP, Kind.SOUND, Kind.UNCLEAR)
-
-
-@dataclass(frozen=True, slots=True)
-class Wording:
-    """What tells one question from another."""
-
-    id: str
-    text: str
-    """As `spelt` gives it."""
-    key: str
-
-    def is_same(self, other: "Wording") -> bool:
-        """An id such as Q1 is on every worksheet, so it counts only where there is no text to go by."""
-        if self.text and other.text:
-            is_named_alike = self.text == other.text
-        else:
-            is_named_alike = self.id == other.id and (self.text == other.text or all((self.id, self.key, other.key)))
-        if not is_named_alike or not self.key or not other.key or spelt(self.key) == spelt(other.key):
-            return is_named_alike
-        return compare(self.key, other.key).verdict is Equality.EQUAL
-
-    @property
-    def family(self) -> "Wording":
-        """The same words, with any numbers."""
-        return Wording("", f"any {without_numbers(self.text)}", "")
-
-
-@lru_cache(maxsize=4_096)
-def wording_of(question: Question) -> Wording:
-    return Wording(question.id or "", spelt(question.text).rstrip(" .?"), question.key)
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,28 +46,6 @@ def situation(text: str) -> int:
     return crc32(text.encode(errors="replace"))
 
 
-class Index:
-    """Finds a wording among others."""
-
-    def __init__(self, wordings: Sequence[Wording] = ()) -> None:
-        self.wordings: list[Wording] = []
-        self._by_text: dict[str, list[int]] = {}
-        self._by_id: dict[str, list[int]] = {}
-        for wording in wordings:
-            self.add(wording)
-
-    def add(self, wording: Wording) -> int:
-        self._by_text.setdefault(wording.text, []).append(len(self.wordings))
-        self._by_id.setdefault(wording.id, []).append(len(self.wordings))
-        self.wordings.append(wording)
-        return len(self.wordings) - 1
-
-    def matches(self, wording: Wording) -> list[int]:
-        by_text = self._by_text.get(wording.text, ()) if wording.text else ()
-        by_id = self._by_id.get(wording.id, ()) if wording.id or not wording.text else ()
-        return [at for at in dict.fromkeys((*by_text, *by_id)) if self.wordings[at].is_same(wording)]
-
-
 class Layout:
     """The known questions, and where their labels stand in a table of scores."""
 
@@ -108,11 +56,8 @@ class Layout:
         self.find = lru_cache(maxsize=4_096)(self._find)
 
     def _find(self, question: Question) -> int | None:
-        """With no key to choose between two questions in the same words, it is neither."""
         wording = wording_of(question)
-        found = self._index.matches(wording) or self._index.matches(wording.family)
-        exact = [at for at in found if self.questions[at].wording == wording] or found
-        return exact[0] if len(exact) == 1 else None
+        return self._index.find(wording, otherwise=wording.family)
 
     @cached_property
     def kinds(self) -> Numbers:

@@ -33,8 +33,9 @@ def shown_progress() -> Iterator[Progress]:
         is_new = stage not in stages
         if is_new:
             stages[stage] = bars.add_task(stage, total=total, completed=done)
+        has_ended = done == total > bars.tasks[stages[stage]].completed
         bars.update(stages[stage], completed=done, total=total)
-        if bars.disable and (is_new or monotonic() - logged > _LINE_EVERY):
+        if bars.disable and (is_new or has_ended or monotonic() - logged > _LINE_EVERY):
             left = bars.tasks[stages[stage]].time_remaining
             print(
                 f"{stage}: {done:,} of {total:,}{f', {timedelta(seconds=left)} left' if left else ''}", file=sys.stderr

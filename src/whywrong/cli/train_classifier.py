@@ -17,7 +17,6 @@ from whywrong.records import InputError
 from whywrong.tables import read_key, read_labelled
 from whywrong.tables.labelled import read_unlabelled
 from whywrong.training import PRESETS, Method, Recipe, train_classifier
-from whywrong.training.checking import findings, with_catalogue_ids
 from whywrong.training.progress import is_first_process
 
 
@@ -87,10 +86,8 @@ def classifier(
     if not is_first_process():
         train()
         return
-    for finding in findings(with_catalogue_ids(rows, catalogue), catalogue, tested):
-        print(finding.text, file=sys.stderr)
     with shown_progress() as progress:
-        results = train(progress=progress)
+        results = train(progress=progress, on_finding=lambda finding: print(finding.text, file=sys.stderr))
     for title, figures in results.figures.items():
         print(title)
         print_figures(figures, indent="  ")

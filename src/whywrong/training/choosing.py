@@ -7,7 +7,7 @@ from heapq import heapify, heappop, heappush
 from math import log
 
 from whywrong.classifier.model import Model, Opinion, is_readable
-from whywrong.classifier.questions import wording_of
+from whywrong.classifier.wording import wording_of
 from whywrong.marking.first_pass import first_look
 from whywrong.marking.matching import is_open
 from whywrong.records import Marking, Response

@@ -46,6 +46,21 @@ def marked(response, chances, rows=None, new=None, **options):
 
 
 @pytest.mark.parametrize(
+    ("trained", "asked", "is_known"),
+    [
+        (Question(text="Work out 1/2 + 1/3"), Question(text=r"work out $\frac{1}{2}+\frac{1}{3}$. [2 marks]"), True),
+        (Question(text="Which is shaded?", key="1/2"), Question(text="Which is shaded?", key="0.5"), True),
+        (Question(text="Which is shaded?", key="1/2"), Question(text="Which is shaded?", key="1/3"), False),
+        (Question("Q1", key="5"), Question("Q1", key="5"), True),
+        (Question("Q1"), Question("Q1"), False),
+    ],
+)
+def test_a_question_is_known_as_the_classifier_knows_it(trained, asked, is_known):
+    syllabus = syllabus_of(taught("half-expands", response=Response(trained, "1")), load_catalogue())
+    assert Examples(syllabus).knows(asked) == is_known
+
+
+@pytest.mark.parametrize(
     ("chances", "asserted"),
     [
         ({"half-expands": 0.8, "unclear": 0.2}, "half-expands"),

@@ -1,13 +1,14 @@
 """The one builder of what a fine-tuned model is shown, in training and in marking, on this computer or at Tinker."""
 
 import json
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, replace
 from functools import cached_property
 from heapq import nlargest
 from itertools import chain, zip_longest
 
+from whywrong.classifier.wording import Index, Wording, grouped, wording_of
 from whywrong.grading import without_marks
 from whywrong.marking.consulting.material import Material, instructions
 from whywrong.misconceptions import Catalogue
@@ -22,6 +23,7 @@ KNOWN_FROM = 8
 """Training rows. With fewer, a list of the question's own labels would give each row's label away."""
 _MOST_KNOWN, _MOST_NEW = 25, 12
 """Misconceptions in one prompt."""
+_UNTOLD = Wording("", "", "")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,21 +34,14 @@ class Query:
     """In the order of the options."""
 
 
-def question_digest(question: Question) -> str:
-    """Empty where nothing tells it from another. An id alone does not: every quiz has a Q1."""
-    text = " ".join(without_marks(question.text).casefold().split())
-    named = text or (question.id and question.key and f"{question.id}\n{question.key.strip()}")
-    return content_key(named)[:16] if named else ""
-
-
 def syllabus_of(rows: Sequence[Labelled], catalogue: Catalogue) -> Syllabus:
-    by_question: dict[str, list[Labelled]] = defaultdict(list)
-    for row in rows:
-        by_question[question_digest(row.response.question)].append(row)
     questions = {}
-    for digest, its in by_question.items():
+    for number, (wording, places) in enumerate(grouped([_wording(row.response.question) for row in rows]).items()):
+        its = [rows[at] for at in places]
         counts = Counter(row.label for row in its if row.kind is Kind.MISCONCEPTION)
-        questions[digest] = Taught(_words(its[0].response), len(its), tuple(id for id, _ in counts.most_common()))
+        questions["" if wording == _UNTOLD else str(number)] = Taught(
+            _words(its[0].response), len(its), tuple(id for id, _ in counts.most_common()), astuple(wording)
+        )
     names = {row.label: catalogue[row.label].name if row.label in catalogue else row.label for row in rows}
     return Syllabus(instructions("label").strip(), dict(sorted(names.items())), questions)
 
@@ -54,10 +49,19 @@ def syllabus_of(rows: Sequence[Labelled], catalogue: Catalogue) -> Syllabus:
 class Examples:
     def __init__(self, syllabus: Syllabus) -> None:
         self.syllabus = syllabus
+        wordings = {name: Wording(*one.wording) for name, one in syllabus.questions.items() if one.wording}
+        self._names, self._wordings = list(wordings), Index(list(wordings.values()))
+
+    def name_of(self, question: Question) -> str | None:
+        """Its name in the syllabus, if it is there."""
+        if not self._names:
+            return digest if (digest := _first_digest(question)) in self.syllabus.questions else None
+        at = self._wordings.find(_wording(question))
+        return None if at is None else self._names[at]
 
     def knows(self, question: Question) -> bool:
-        digest = question_digest(question)
-        return bool(digest) and digest in self.syllabus.questions and self.syllabus.questions[digest].rows >= KNOWN_FROM
+        name = self.name_of(question)
+        return self.syllabus.questions[name].rows >= KNOWN_FROM if name else False
 
     def query(self, response: Response, marking: Marking, label: str | None = None) -> Query:
         """`label` is given in training only, where it is added to a shortlist that lacks it."""
@@ -77,25 +81,40 @@ class Examples:
 
     def _shortlist(self, response: Response, found: Sequence[str]) -> list[str]:
         if self.knows(response.question):
-            return list(self.syllabus.questions[question_digest(response.question)].misconceptions[:_MOST_KNOWN])
+            return list(self.syllabus.questions[self.name_of(response.question) or ""].misconceptions[:_MOST_KNOWN])
         by_turns = chain.from_iterable(zip_longest(found, dict.fromkeys(self._of_like_questions(response))))
         return list(dict.fromkeys(filter(None, by_turns)))[:_MOST_NEW]
 
     def _of_like_questions(self, response: Response) -> Iterator[str]:
         """Never of the question itself, so that a training row's list is like that of a question not yet seen."""
-        own, taught = question_digest(response.question), self._with_misconceptions
+        own, taught = self.name_of(response.question), self._with_misconceptions
         likeness = dict(zip(taught, self._index.scores([(_words(response), 1)]), strict=True))
-        others = (digest for digest in taught if digest != own or not own)
-        for digest in nlargest(_MOST_NEW * _MOST_NEW, others, key=likeness.__getitem__):
-            yield from taught[digest].misconceptions
+        others = (name for name in taught if name != own or not own)
+        for name in nlargest(_MOST_NEW * _MOST_NEW, others, key=likeness.__getitem__):
+            yield from taught[name].misconceptions
 
     @cached_property
     def _with_misconceptions(self) -> dict[str, Taught]:
-        return {digest: taught for digest, taught in self.syllabus.questions.items() if taught.misconceptions}
+        return {name: taught for name, taught in self.syllabus.questions.items() if taught.misconceptions}
 
     @cached_property
     def _index(self) -> WordIndex:
         return WordIndex([taught.words for taught in self._with_misconceptions.values()])
+
+
+def _wording(question: Question) -> Wording:
+    """Its text may hold a name, so only a digest is kept. An id with no key tells nothing: every quiz has a Q1."""
+    wording = wording_of(replace(question, text=without_marks(question.text)))
+    if wording.text:
+        return replace(wording, text=content_key(wording.text)[:16])
+    return wording if wording.id and wording.key else _UNTOLD
+
+
+def _first_digest(question: Question) -> str:
+    """All that a folder from release 0.2 keeps of a question."""
+    text = " ".join(without_marks(question.text).casefold().split())
+    named = text or (question.id and question.key and f"{question.id}\n{question.key.strip()}")
+    return content_key(named)[:16] if named else ""
 
 
 def _words(response: Response) -> str:

@@ -21,6 +21,8 @@ class Taught:
     """How many responses to it were trained on."""
     misconceptions: tuple[str, ...]
     """The ids that they were labelled with, commonest first."""
+    wording: tuple[str, str, str] | None = None
+    """Its id, a digest of its text, and its key. The first folders have none, and name a question by its digest."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +44,7 @@ class Syllabus:
     names: Mapping[str, str]
     """What it replies for each label."""
     questions: Mapping[str, Taught]
-    """By a digest of the question."""
+    """Each by a name of its own, which is empty for those that nothing tells apart."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from whywrong.classifier.cases import Case, case_of
-from whywrong.classifier.questions import Index, KnownQuestion, Layout, Numbers, Wording, situation, wording_of
+from whywrong.classifier.questions import KnownQuestion, Layout, Numbers, situation
+from whywrong.classifier.wording import Wording, grouped, wording_of
 from whywrong.records import Kind, Marking, Response
 from whywrong.training.checking import is_copyable, sameness
 from whywrong.training.folds import stratified_folds
@@ -76,19 +77,13 @@ def course_of(labelled: Sequence[Row], unlabelled: Sequence[Row]) -> Course:
 
 def _recurring(rows: Sequence[Row]) -> list[tuple[Wording, list[Row]]]:
     """Questions with too few rows each may still have enough as a family, as when each student gets other numbers."""
-    index, places, by_place = Index(), dict[Wording, int](), defaultdict[int, list[Row]](list)
-    wordings = [wording_of(row.response.question) for row in rows]
-    for wording in sorted(dict.fromkeys(wordings), key=lambda one: (not one.text, not one.key)):
-        found = index.matches(wording)
-        places[wording] = found[0] if len(found) == 1 else index.add(wording)
-    for wording, row in zip(wordings, rows, strict=True):
-        by_place[places[wording]].append(row)
     recurring, families = [], defaultdict[Wording, list[list[Row]]](list)
-    for place, its_rows in by_place.items():
+    for wording, places in grouped([wording_of(row.response.question) for row in rows]).items():
+        its_rows = [rows[at] for at in places]
         if len(its_rows) >= FEWEST_ON_A_QUESTION:
-            recurring.append((index.wordings[place], its_rows))
-        elif index.wordings[place].text:
-            families[index.wordings[place].family].append(its_rows)
+            recurring.append((wording, its_rows))
+        elif wording.text:
+            families[wording.family].append(its_rows)
     for family, members in families.items():
         together = [row for member in members for row in member]
         if len({wording_of(row.response.question).text for row in together}) >= _FEWEST_IN_A_FAMILY:

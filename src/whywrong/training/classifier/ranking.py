@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 
 from whywrong.classifier.precedents import Error, Precedents, Ranker, errors_of
-from whywrong.classifier.questions import wording_of
+from whywrong.classifier.wording import wording_of
 from whywrong.evaluation.diagnoses import Outcome
 from whywrong.misconceptions import Catalogue
 from whywrong.misconceptions.taxonomy.ranking import Taxonomy

@@ -1,7 +1,7 @@
 """Training for the questions that recur: rehearse on folds, calibrate on what they held out, then learn every row."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,7 +14,7 @@ from whywrong.classifier.model import WORDS
 from whywrong.classifier.questions import Numbers, Scores, softmax
 from whywrong.evaluation.diagnoses import Outcome
 from whywrong.training.classifier.calibrating import calibrated, chances_of, outcomes_of
-from whywrong.training.classifier.course import Course, Row
+from whywrong.training.classifier.course import Course
 from whywrong.training.classifier.linear import Linear
 from whywrong.training.classifier.recipe import Recipe
 from whywrong.training.output import Workshop
@@ -36,9 +36,9 @@ class Recurring:
     """What was learned, and how it did on rows that it had not seen."""
 
     calibration: Calibration = field(default_factory=Calibration)
-    held_out: Sequence[tuple[Row, Outcome]] = ()
-    """By the whole model."""
-    by_linear: Sequence[tuple[Row, Outcome]] = ()
+    held_out: Mapping[int, Outcome] = field(default_factory=dict)
+    """Of the whole model, by the row's number in the course."""
+    by_linear: Mapping[int, Outcome] = field(default_factory=dict)
     """Every labelled row, by the linear model alone."""
     curve: Sequence[tuple[int, Sequence[Outcome]]] = ()
     """The linear model on the first fold, by the number of rows that it learned from."""
@@ -83,10 +83,8 @@ def train_recurring(course: Course, recipe: Recipe, shop: Workshop, progress: Pr
     calibration = calibrated(course, held, unseen, encoded, recipe.false_alarms)
     alone = softmax(calibration.alone * unseen)
 
-    def paired(some: Numbers, chances: Scores) -> list[tuple[Row, Outcome]]:
-        return list(
-            zip((course.rows[row] for row in some), outcomes_of(course, some, chances, calibration), strict=True)
-        )
+    def paired(some: Numbers, chances: Scores) -> dict[int, Outcome]:
+        return dict(zip(some.tolist(), outcomes_of(course, some, chances, calibration), strict=True))
 
     held_out = paired(held, chances_of(calibration, unseen[held], encoded))
     spared = float((alone[held].max(axis=1) >= calibration.sure).mean())

@@ -23,7 +23,7 @@ _SURE_OF_ANOTHER, _FEWEST_IN_A_BIN = 0.8, 10
 def write_report(results: Results, folder: Path) -> None:
     made = environment(ChoiceLoader([PackageLoader(__package__), PackageLoader("whywrong.reports")]))
     made.filters["shown"] = shown
-    outcomes = [outcome for _, outcome in results.recurring.held_out]
+    outcomes = list(results.recurring.held_out.values())
     given, labels = Counter(one.label for one in outcomes), Counter(str(row.label) for row in results.rows)
     confused = Counter((one.label, one.ranked[0]) for one in outcomes if not one.is_right)
     context = {
@@ -47,8 +47,9 @@ def write_report(results: Results, folder: Path) -> None:
 
 def _doubtful(results: Results) -> list[tuple[Row, Outcome]]:
     """Rows on which a model that had not seen them was sure of another label."""
-    best = {id(row): (row, outcome) for row, outcome in (*results.recurring.by_linear, *results.recurring.held_out)}
-    doubted = [pair for pair in best.values() if not pair[1].is_right and (pair[1].confidence or 0) >= _SURE_OF_ANOTHER]
+    best = {**results.recurring.by_linear, **results.recurring.held_out}
+    wrong = ((results.course.rows[row], outcome) for row, outcome in best.items() if not outcome.is_right)
+    doubted = [pair for pair in wrong if (pair[1].confidence or 0) >= _SURE_OF_ANOTHER]
     return sorted(doubted, key=lambda pair: -(pair[1].confidence or 0))
 
 

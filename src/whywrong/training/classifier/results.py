@@ -32,7 +32,7 @@ class Results:
         """Each table of figures, under a title that says what it was measured on."""
         tables = {
             "Test rows": diagnosis_figures(self.tested),
-            "Held-out folds": diagnosis_figures([outcome for _, outcome in self.recurring.held_out]),
+            "Held-out folds": diagnosis_figures(list(self.recurring.held_out.values())),
             "New questions, ranking only": [
                 *share("accuracy", (one.is_right for one in self.elsewhere)),
                 *mean("MAP@3", (one.precision(3) for one in self.elsewhere)),
@@ -44,12 +44,9 @@ class Results:
     @property
     def baseline(self) -> list[Figure]:
         """The commonest labels among the other rows with the same question and answer, with the working unread."""
-        counts: defaultdict[tuple[int, str], Counter[str]] = defaultdict(Counter)
-        keys = {}
-        for row in self.course.labelled:
-            keys[id(self.course.rows[row])] = key = int(self.course.questions[row]), self.course.cases[row].answer
-            counts[key][str(self.course.rows[row].label)] += 1
-        others = (
-            (str(row.label), counts[keys[id(row)]] - Counter([str(row.label)])) for row, _ in self.recurring.held_out
-        )
-        return diagnosis_figures([by_lookup(label, [its]) for label, its in others])
+        course, counts = self.course, defaultdict[tuple[int, str], Counter[str]](Counter)
+        keys = {int(row): (int(course.questions[row]), course.cases[row].answer) for row in course.labelled}
+        for row, key in keys.items():
+            counts[key][str(course.rows[row].label)] += 1
+        labels = ((row, outcome.label) for row, outcome in self.recurring.held_out.items())
+        return diagnosis_figures([by_lookup(label, [counts[keys[row]] - Counter([label])]) for row, label in labels])

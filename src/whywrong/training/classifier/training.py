@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -14,9 +14,9 @@ from whywrong.marking import mark_responses
 from whywrong.marking.first_pass import first_look
 from whywrong.misconceptions import Catalogue, load_catalogue
 from whywrong.models.cache import content_key
-from whywrong.models.folder import seal
+from whywrong.models.folder import Folder
 from whywrong.records import InputError, Kind, Labelled, Response, kind_of
-from whywrong.training.checking import findings, is_copyable, require_enough, sameness, with_catalogue_ids
+from whywrong.training.checking import Finding, findings, is_copyable, require_enough, sameness, with_catalogue_ids
 from whywrong.training.classifier.course import FEWEST_ON_A_QUESTION, Course, Row, course_of
 from whywrong.training.classifier.ranking import precedents_of
 from whywrong.training.classifier.recipe import Recipe
@@ -24,7 +24,7 @@ from whywrong.training.classifier.recurring import Recurring, questions_file, tr
 from whywrong.training.classifier.report import write_report
 from whywrong.training.classifier.results import Results
 from whywrong.training.output import workshop
-from whywrong.training.progress import Progress, is_first_process, silently
+from whywrong.training.progress import Progress, is_first_process
 
 _STAGE, _EVERY = "Checking the work", 500
 
@@ -36,10 +36,14 @@ def train(
     catalogue: Catalogue | None,
     unlabelled: Sequence[Response],
     test: Sequence[Labelled],
-    progress: Progress = silently,
+    progress: Progress,
+    on_finding: Callable[[Finding], object],
 ) -> Results:
     known = catalogue or load_catalogue()
     labelled, test = with_catalogue_ids(labelled, known), with_catalogue_ids(test, known)
+    found = findings(labelled, known, test)
+    for finding in found:
+        on_finding(finding)
     require_enough(labelled)
     _require_models(recipe)
     given: list[tuple[Response, str | None]] = [(row.response, row.label) for row in labelled]
@@ -54,7 +58,7 @@ def train(
         require_enough([Labelled(row.response, str(row.label)) for row in rows])
         course = course_of(rows, [row for row in checked if not row.label])
         recurring = train_recurring(course, recipe, shop, progress) if course.rows else Recurring()
-        results = Results(recipe, rows, course, findings(labelled, known, test), recurring)
+        results = Results(recipe, rows, course, found, recurring)
         if not is_first_process():
             return results
         labels = sorted({str(row.label) for row in rows if kind_of(str(row.label)) is Kind.MISCONCEPTION})
@@ -67,8 +71,8 @@ def train(
             "encoders": recurring.encoders,
             "labels": labels,
         }
-        seal(shop.draft, KIND, manifest)
-        results = replace(results, elsewhere=elsewhere, tested=_tested(Model(shop.draft), test, labelled))
+        model = Model(Folder(shop.draft, manifest, frozenset(file.name for file in shop.draft.iterdir())))
+        results = replace(results, elsewhere=elsewhere, tested=_tested(model, test, labelled))
         write_report(results, shop.draft)
         shop.deliver(KIND, manifest)
     return results

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from random import Random
 
 from whywrong.marking import mark_responses
-from whywrong.marking.consulting.examples import Examples, question_digest, syllabus_of
+from whywrong.marking.consulting.examples import Examples, syllabus_of
 from whywrong.marking.consulting.rounds import is_withheld
 from whywrong.misconceptions import Catalogue
 from whywrong.models.llm import Prompt, Undecided
@@ -32,8 +32,8 @@ class Lesson:
     prompt: Prompt
     """Already anonymous."""
     reply: str
-    question: str
-    """Its question's digest."""
+    question: str | None
+    """Its question's name in the syllabus."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +95,7 @@ def prepare(
 
 def encoded(lessons: Lessons, chat: Chat) -> Encoded:
     """Without the rows that are too long, which are never cut to fit."""
-    examples, questions, numbers = [], [], dict[str, int]()
+    examples, questions, numbers = [], [], dict[str | None, int]()
     for lesson in lessons.taught:
         if not isinstance(found := chat.examples(lesson.prompt, [lesson.reply]), Undecided):
             examples.append(found[0])
@@ -134,4 +134,4 @@ def _drawn(groups: list[list[Row]], wanted: float) -> list[Row]:
 def _lesson(examples: Examples, row: Row) -> Lesson:
     response, label = row.labelled.response, row.labelled.label
     query = examples.query(response, row.marking, label)
-    return Lesson(query.prompt, query.prompt.options[query.labels.index(label)], question_digest(response.question))
+    return Lesson(query.prompt, query.prompt.options[query.labels.index(label)], examples.name_of(response.question))

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from whywrong.evaluation.diagnoses import Outcome, diagnosis_figures, outcome
 from whywrong.evaluation.metrics import Figure
-from whywrong.marking.consulting.examples import question_digest
 from whywrong.marking.consulting.labelling import Labeller, Ranking, threshold_on, with_ranking
 from whywrong.marking.consulting.rounds import is_withheld, overlapped
 from whywrong.models.llm import Cause, LanguageModel, Settings, Undecided
@@ -63,10 +62,10 @@ def by_rules(lessons: Lessons) -> list[Figure]:
 
 def by_lookup(lessons: Lessons) -> list[Figure]:
     """The trivial baseline: the commonest labels for the question and the answer, with the working unread."""
-    counts: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
+    counts: dict[tuple[str | None, ...], Counter[str]] = defaultdict(Counter)
 
-    def keys(row: Row) -> list[tuple[str, ...]]:
-        question = question_digest(row.labelled.response.question)
+    def keys(row: Row) -> list[tuple[str | None, ...]]:
+        question = lessons.examples.name_of(row.labelled.response.question)
         return [(question, row.labelled.response.answer or row.marking.answer or ""), (question,), ()]
 
     for row in lessons.training:
