@@ -68,16 +68,22 @@ _left: ContextVar[list[int] | None] = ContextVar("work_left", default=None)
 class budget:
     """Give the enclosed block its own allowance of work."""
 
-    __slots__ = ("token", "units")
+    __slots__ = ("left", "token", "units")
 
     def __init__(self, units: int = MAX_WORK) -> None:
         self.units = units
 
-    def __enter__(self) -> None:
-        self.token = _left.set([self.units])
+    def __enter__(self) -> "budget":
+        self.left = [self.units]
+        self.token = _left.set(self.left)
+        return self
 
     def __exit__(self, *_: object) -> None:
         _left.reset(self.token)
+
+    @property
+    def spent(self) -> int:
+        return self.units - self.left[0]
 
 
 def spend(units: int) -> None:
