@@ -63,3 +63,11 @@ def test_a_slip_has_the_hint_and_never_the_key(teacher):
     page = teacher.reads("/assignments/1/slips")
     assert teacher.markings()[0].hint in page and "Now try" in page and "77" not in page
     assert "Student 02 Still being marked" in page
+
+
+def test_a_score_for_only_some_of_the_questions_is_pointed_out(teacher):
+    rows = [(who, "1", "Work out 2 + 2", "4") for who in "ABC"] + [(who, "2", "Work out 1 + 2", "((") for who in "BC"]
+    teacher.imports(teacher.table(rows))
+    assert "out of 1, where most were out of 2, so Canvas and Moodle get it scaled up: A" in teacher.reads(
+        "/assignments/1/export"
+    )

@@ -129,3 +129,36 @@ def test_gradescopes_marks_arrive_as_corrections(teacher, export):
     full, partial, unmarked = teacher.markings()
     assert (full.grade.score, partial.grade.score, partial.hint) == (5, 2.5, "=see me")
     assert [one.needs_review for one in (full, partial, unmarked)] == [False, False, True]
+
+
+RUBRICS = """version: 1
+questions:
+  Q1:
+    items: &usual
+      - {text: 'Gets 0.50, as \\frac{1}{2}', points: 2, when: {answer: correct}}
+  2: {items: *usual}
+"""
+
+
+def test_a_key_and_a_rubric_file_are_dropped_with_the_work(teacher):
+    work = teacher.table([("Student 01", "1", "", "1/2"), ("Student 01", "2", "", "3")])
+    files = ("rubric.yaml", RUBRICS.encode()), ("key.csv", b"question_id,key\n1,0.5\n2,4"), work
+    page = teacher.send(*files)
+    words = teacher.reads(page)
+    assert "rubric.yaml was read as the rubric. key.csv was read as the key." in words and "1 item, out of 2" in words
+    assert "columns?file=2" in page.text and 'name="title" value="Class"' in page.text
+    grades = [marking.grade for marking in teacher.markings(teacher.imports(*files))]
+    assert [(grade.score, grade.items[0].text) for grade in grades] == [
+        (s, "Gets 0.50, as \\frac{1}{2}") for s in (2, 0)
+    ]
+
+
+def test_a_rubric_file_that_cannot_be_used_is_refused(teacher):
+    rubric, work = ("rubric.yml", RUBRICS.encode()), teacher.table([("Student 01", "1", "2 + 2", "4")])
+    assert "together with the students" in teacher.reads(teacher.send(rubric))
+    assert "a question '2', and the work has none" in teacher.reads(teacher.send(rubric, work))
+    assert "rubric.yml, line 1" in teacher.reads(teacher.send(("rubric.yml", b"items: []"), work))
+
+
+def test_a_table_far_past_the_limit_is_refused_unread(teacher):
+    assert "over 500,000 lines" in teacher.reads(teacher.send(("a.csv", b"answer\n" + b"4\n" * 500_000)))

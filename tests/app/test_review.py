@@ -130,3 +130,10 @@ def test_a_correction_that_makes_no_sense_is_refused(teacher, place, fields, cau
 )
 def test_only_spellings_that_mean_the_same_are_grouped(one, other, same):
     assert (plain(one) == plain(other)) is same
+
+
+def test_proofs_that_only_end_alike_are_judged_apart_and_shown_as_typed(teacher):
+    proofs = {"A": "a = 2k+1\nb = 2k+1\nab = 4k^2+4k+1", "B": "a = 2k+1\nab = 4k^2+4k+1"}
+    teacher.imports(teacher.table([(who, "1", "Prove that ab is odd.", proof) for who, proof in proofs.items()]))
+    words = teacher.reads("/assignments/1/review")
+    assert "Group 1 of 2" in words and "As it was typed T a = 2k+1 b = 2k+1 ab = 4k^2+4k+1" in words

@@ -108,3 +108,9 @@ def test_a_reader_that_fails_keeps_the_scans_for_another_try(reader, llm_server)
     reader.client.post("/assignments/1/retry")
     reader.wait()
     assert reader.rows()[0].response.working == "3x + 4 = 27\nx = 23/3"
+
+
+@pytest.mark.parametrize(("sent", "kept"), [("Zoe\u0308 O’Sample", "Zoë O’Sample"), ("नमूना", "नमूना"), ("Con", "Con")])
+def test_a_script_keeps_its_writers_name_on_any_system(teacher, sent, kept):
+    Image.new("RGB", (300, 400), "white").save(photo := io.BytesIO(), "JPEG")
+    assert kept in teacher.reads(teacher.send((f"{sent}.jpg", photo.getvalue())))

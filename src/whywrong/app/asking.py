@@ -14,7 +14,8 @@ from whywrong.maths.writing import to_text
 from whywrong.misconceptions import Catalogue
 from whywrong.questions import read_task
 from whywrong.records import InputError
-from whywrong.reports.wording import question_label
+from whywrong.reports.points import figure
+from whywrong.reports.wording import count, question_label
 from whywrong.tables import with_question
 
 MOST_SHOWN = 100
@@ -31,14 +32,24 @@ class Proposal:
     """What we would mark against; empty where we can't tell."""
     doubt: str
     """Why the key may be wrong."""
+    marks: str
+    """What its rubric comes to; empty where it has none."""
     origin: str = ""
     """Where a key that the file did not give came from."""
 
 
-def proposal(asked: SetQuestion, number: int, origin: str = "") -> Proposal:
+def proposal(asked: SetQuestion, number: int, catalogue: Catalogue, origin: str = "") -> Proposal:
     task = read_task(unmarked(asked.question))
     answer = task.key or (to_text(task.answer) if task.answer else "")
-    return Proposal(asked, label_of(asked, number), answer, our_doubt(task) or "", origin)
+    return Proposal(asked, label_of(asked, number), answer, our_doubt(task) or "", _marks(asked, catalogue), origin)
+
+
+def _marks(asked: SetQuestion, catalogue: Catalogue) -> str:
+    try:
+        rubric = asked.rubric(catalogue)
+    except InputError:
+        return ""  # Saving it gives the cause.
+    return f"{count(len(rubric.items), 'item')}, out of {figure(float(rubric.out_of))}" if rubric else ""
 
 
 def label_of(asked: SetQuestion, number: int) -> str:

@@ -8,7 +8,8 @@ from itertools import count
 from pathlib import PurePath
 
 from whywrong.app.asking import MOST_SHOWN, Proposal, edited, proposal
-from whywrong.app.evaluated import add_marks, rubric_of
+from whywrong.app.drafting import Contents
+from whywrong.app.evaluated import add_marks
 from whywrong.app.forms import Form
 from whywrong.app.store.assignments import class_named, class_names, set_receipt, tidy_name
 from whywrong.app.store.database import Db, insert
@@ -27,23 +28,24 @@ _Label = tuple[str | None, str | None]
 _EXPORT_WORDS = re.compile(r"(?: quiz)? student analysis.*| \(responses\).*|\.csv$|\(\d+-\d+\)$|-responses$", re.I)
 
 
-def proposals(db: Db, reading: Reading) -> list[Proposal]:
+def proposals(db: Db, held: Contents, catalogue: Catalogue) -> list[Proposal]:
     """The first questions, each with the key, solution and rubric that it had last time, or else the platform's key."""
     found = []
-    for number, (given, asked) in enumerate(zip(reading.questions[:MOST_SHOWN], _as_given(reading), strict=False), 1):
+    for number, (given, asked) in enumerate(zip(held.reading.questions[:MOST_SHOWN], _as_given(held), strict=False), 1):
         question, origin = asked.question, ""
         old = None if question.key or question.solution or asked.rubric_file else set_before(db, question.text)
         if old and (old.question.key or old.question.solution or old.rubric_file):
             question = replace(question, key=old.question.key, solution=old.question.solution)
             asked, origin = replace(asked, question=question, rubric_file=old.rubric_file), "as you set it last time"
-        elif given.proposed_key and not proposal(asked, number).answer:
+        elif given.proposed_key and not proposal(asked, number, catalogue).answer:
             asked = replace(asked, question=replace(question, key=given.proposed_key))
             origin = "the answer that got full marks"
-        found.append(proposal(asked, number, origin))
+        found.append(proposal(asked, number, catalogue, origin))
     return found
 
 
-def _as_given(reading: Reading) -> list[SetQuestion]:
+def _as_given(held: Contents) -> list[SetQuestion]:
+    reading = held.reading
     # Canvas names a question by a long number of its own, which no teacher or student has seen.
     is_canvas = all(receipt.layout.startswith("Canvas") for receipt in reading.receipts)
     ids = dict.fromkeys(given.question.id for given in reading.questions)
@@ -52,7 +54,7 @@ def _as_given(reading: Reading) -> list[SetQuestion]:
         SetQuestion(
             place,
             replace(one.question, id=names[one.question.id]),
-            rubric_of(one.question, reading.evaluations),
+            held.rubric_of(one.question),
             one.concern,
         )
         for place, one in enumerate(reading.questions)
@@ -69,9 +71,9 @@ def people_in(reading: Reading) -> dict[_Label, Member]:
     }
 
 
-def naming(db: Db, draft: Draft, people: Sequence[Member]) -> dict[str, object]:
-    """What a page needs to name an import and choose its class."""
-    file = PurePath(draft.files[0][0])
+def naming(db: Db, draft: Draft, people: Sequence[Member], place: int) -> dict[str, object]:
+    """What a page needs to name an import, after the file of work at `place`, and to choose its class."""
+    file = PurePath(draft.files[place][0])
     # A script's file is named after its writer.
     is_script = draft.options.scans and file.suffix.lower() != ".zip"
     title = "Scanned work" if is_script else _EXPORT_WORDS.sub("", file.stem.replace("_", " "))[:120]
@@ -110,19 +112,19 @@ def add_assignment(db: Db, draft: Draft, form: Form) -> int:
     )
 
 
-def finish_import(db: Db, draft: Draft, reading: Reading, form: Form, catalogue: Catalogue) -> int:
+def finish_import(db: Db, draft: Draft, held: Contents, form: Form, catalogue: Catalogue) -> int:
     """Store the assignment as the form confirms it, queue its marking, and give its id."""
-    id = add_assignment(db, draft, form)
+    id, reading = add_assignment(db, draft, form), held.reading
     hand_over(db, draft.id, id, draft.options)
     discard(db, draft.id, id)
     questions = {}
-    for given, offered in zip(reading.questions, _as_given(reading), strict=True):
+    for given, offered in zip(reading.questions, _as_given(held), strict=True):
         if f"omit-{offered.id}" not in form.fields:
             asked = edited(offered, offered.id + 1, form, catalogue)
             questions[given.question] = replace(asked, id=add_question(db, id, asked))
     if not questions:
         raise InputError("Every question is left out. Keep at least one.")
-    add_work(db, id, reading, questions, [str(receipt) for receipt in reading.receipts], catalogue)
+    add_work(db, id, reading, questions, [*map(str, reading.receipts), *held.notes], catalogue)
     add_job(db, Work.MARK, id)
     return id
 

@@ -12,6 +12,7 @@ _IDLE_SPACE = re.compile(r"(?<![\w.])[^\S\n]+|[^\S\n]+(?![\w.])")
 _IDLE_TIMES = re.compile(r"(?<![\w/^÷.])(?<![/^÷]-)(\d+)\*(?=[a-z(])")
 """As in 2*a, but not in 1/2*a."""
 _SPELLINGS = str.maketrans({"−": "-", "–": "-", "×": "*", "\r": None})
+_ASKS_WHY = re.compile(r"\b(?:prove|disprove|show (?:that|why)|explain|justify)\b", re.IGNORECASE)
 SURE = 0.8
 """The confidence from which a diagnosis needs no second look."""
 
@@ -55,6 +56,8 @@ def grouping(id: int, response: Response, ours: Marking, correction: Correction 
         what = str(id)  # Only its own page can settle a reading.
     elif ours.verdict is Verdict.BLANK or rank is Rank.RIGHT or (rank is Rank.EXPLAINED and ours.misconception):
         what = ""  # One idea, however each student wrote it down.
+    elif ours.verdict is Verdict.UNSURE and _ASKS_WHY.search(response.question.text):
+        what = work_of(response)  # A sound proof and a flawed one end alike.
     elif ours.answer and not response.doubt and (ours.grade is None or ours.grade.settled) and not ours.notes:
         # Behind a right answer, the wrong line is the only thing to judge.
         line = line_of(ours, ours.first_wrong_step) if ours.verdict is Verdict.CORRECT else ""

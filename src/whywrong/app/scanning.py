@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 
 from whywrong.app.consent import agreed_model, usage_in_words
 from whywrong.app.desk import Desk
-from whywrong.app.drafting import read_tables
+from whywrong.app.drafting import read_contents
 from whywrong.app.evaluated import with_evaluated
 from whywrong.app.importing import add_work
 from whywrong.app.store.database import Db, insert
@@ -85,8 +85,8 @@ def read_scans(desk: Desk, job: Job, progress: Progress) -> str:
             raise InputError(f"{outcome} Try again: only those pages will be sent.")
         images = {page: _image(page) for page in progress.over(pages, "Keeping the pages", len(pages))}
     notes = list(dict.fromkeys((*intake.notes, *unread_pages(scripts))))
-    tables, _ = read_tables(draft)
     with desk.database.writing() as db:
+        tables = read_contents(draft, desk.catalogue(db)).reading
         discard(db, draft.id, job.assignment_id)
         _store(db, desk, job.assignment_id, replace(intake, scripts=scripts, notes=notes), images, tables)
         add_job(db, Work.MARK, job.assignment_id)

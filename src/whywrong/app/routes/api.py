@@ -6,12 +6,13 @@ from typing import Annotated, Self
 
 from fastapi import Query, Response
 from fastapi.concurrency import run_in_threadpool
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
-from whywrong.app.bodies import Text, api_router
+from whywrong.app.bodies import Text, api_router, text
 from whywrong.app.consent import offered_model
 from whywrong.app.desk import AtDesk, Desk
 from whywrong.app.store.questions import typed_rubrics
+from whywrong.grading.entries import MAX_BYTES
 from whywrong.marking import mark_responses
 from whywrong.maths import Comparison, compare
 from whywrong.records import Marking
@@ -47,11 +48,13 @@ class Row(BaseModel):
         return self
 
     def as_response(self) -> Work:
-        return response_from({name: text for name, text in self if name in self.model_fields_set})
+        return response_from({name: cell for name, cell in self if name in self.model_fields_set})
 
 
 class _Graded(BaseModel):
-    rubric: Text = Field("", description="The text of a rubric file.")
+    rubric: Annotated[str, StringConstraints(max_length=MAX_BYTES), text(MAX_BYTES)] = Field(
+        "", description="The text of a rubric file."
+    )
 
 
 class Single(Row, _Graded):
@@ -85,7 +88,7 @@ router = api_router()
 async def mark(desk: AtDesk, row: Single, top: _Top = 3, llm: _Llm = False) -> Response:
     """Mark one response."""
     marked = partial(_marked, desk, [row], row.rubric, top, llm)
-    is_quick = not llm and sum(len(text) for _, text in row) <= _QUICK
+    is_quick = not llm and sum(len(cell) for _, cell in row) <= _QUICK
     (line,) = marked() if is_quick else await run_in_threadpool(marked)
     return Response(line, media_type="application/json")
 

@@ -52,10 +52,20 @@ def reteach(request: Request, desk: AtDesk, id: Id) -> Response:
 @router.get("/questions")
 def questions(request: Request, desk: AtDesk, id: Id, start: Number = 0) -> Response:
     with desk.database.reading() as db:
-        values, paper = frame(desk, db, id), list(questions_of(db, id).values())
-    shown = [proposal(asked, number) for number, asked in enumerate(paper[start : start + MOST_SHOWN], start + 1)]
+        values, paper, catalogue = frame(desk, db, id), list(questions_of(db, id).values()), desk.catalogue(db)
+    shown = [
+        proposal(asked, number, catalogue) for number, asked in enumerate(paper[start : start + MOST_SHOWN], start + 1)
+    ]
     more = start + MOST_SHOWN if len(paper) > start + MOST_SHOWN else None
-    return page(request, "questions.html", 200, proposals=shown, more=more, **values)
+    return page(
+        request,
+        "questions.html",
+        200,
+        proposals=shown,
+        more=more,
+        fewer=max(start - MOST_SHOWN, 0) if start else None,
+        **values,
+    )
 
 
 @router.post("/questions")

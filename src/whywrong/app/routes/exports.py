@@ -19,6 +19,7 @@ from whywrong.reports.marksheet import render_marksheet
 from whywrong.reports.slips import slips_from
 from whywrong.reports.totals import totals
 from whywrong.tables import Export, Student, Total, canvas_gradebook, moodle_worksheet
+from whywrong.tables.going_back.matching import usual_out_of
 
 Platform = Literal["canvas", "moodle"]
 
@@ -29,11 +30,13 @@ router = APIRouter(prefix="/assignments/{id}")
 def export(request: Request, desk: AtDesk, id: Id) -> Response:
     with desk.database.reading() as db:
         students, about = seated(db, id), assignment(db, id)
+        scores = _totals(db, about)
         return page(
             request,
             "export.html",
             200,
-            totals=_totals(db, about),
+            totals=scores,
+            out_of=usual_out_of(scores),
             absent=[who for who in members(db, about.class_id) if who.id not in students],
             has_canvas_ids=any(student.canvas_id for student in students.values()),
             column=_column(about),

@@ -7,8 +7,7 @@ from importlib.resources import files
 from fastapi import APIRouter, Request, Response
 
 from whywrong.app.desk import AtDesk, Desk
-from whywrong.app.drafting import Unmapped, read_tables
-from whywrong.app.evaluated import with_evaluated
+from whywrong.app.drafting import Contents, Unmapped, read_contents
 from whywrong.app.forms import Id, Number, Posted
 from whywrong.app.importing import finish_import, naming, people_in, proposals
 from whywrong.app.pages import go, page
@@ -37,9 +36,9 @@ def upload(request: Request, desk: AtDesk, form: Posted) -> Response:
     # What can't be read is refused, and never kept.
     if not options.scans:
         with suppress(Unmapped):
-            read_tables(Draft(0, sent, options))
+            _contents(desk, Draft(0, sent, options))
     else:
-        read_tables(Draft(0, sent, options))
+        _contents(desk, Draft(0, sent, options))
         with intake_of(desk, Draft(0, sent, options)):
             pass
     with desk.database.writing() as db:
@@ -53,20 +52,22 @@ def confirm(request: Request, desk: AtDesk, id: Id) -> Response:
     if sent.options.scans:
         return go(request, f"{sent.address}/scans")
     try:
-        reading = with_evaluated(read_tables(sent)[0])
+        held = _contents(desk, sent)
     except Unmapped as error:
         return go(request, f"{sent.address}/columns?file={error.place}")
     with desk.database.reading() as db:
-        values = naming(db, sent, list(people_in(reading).values()))
-        return page(request, "confirm.html", 200, reading=reading, proposals=proposals(db, reading), **values)
+        values = naming(db, sent, list(people_in(held.reading).values()), held.work[0])
+        return page(
+            request, "confirm.html", 200, held=held, proposals=proposals(db, held, desk.catalogue(db)), **values
+        )
 
 
 @router.post("/{id}")
 def finish(request: Request, desk: AtDesk, id: Id, form: Posted) -> Response:
     sent = _draft(desk, id)
-    reading = with_evaluated(read_tables(sent)[0])
+    held = _contents(desk, sent)
     with desk.database.writing() as db:
-        assignment_id = finish_import(db, sent, reading, form, desk.catalogue(db))
+        assignment_id = finish_import(db, sent, held, form, desk.catalogue(db))
     desk.worker.wake()
     return go(request, f"/assignments/{assignment_id}")
 
@@ -89,7 +90,7 @@ def map_columns(request: Request, desk: AtDesk, id: Id, form: Posted, file: Numb
     mapped = ColumnMap(roles, shown.header_row if "header" in form.fields else 0)
     options = replace(sent.options, columns={**sent.options.columns, file: mapped})
     with suppress(Unmapped):
-        read_tables(replace(sent, options=options))
+        _contents(desk, replace(sent, options=options))
     with desk.database.writing() as db:
         set_options(db, id, options)
     return go(request, sent.address)
@@ -105,6 +106,12 @@ def throw_away(request: Request, desk: AtDesk, id: Id) -> Response:
 def _draft(desk: Desk, id: int) -> Draft:
     with desk.database.reading() as db:
         return draft(db, id)
+
+
+def _contents(desk: Desk, sent: Draft) -> Contents:
+    with desk.database.reading() as db:
+        catalogue = desk.catalogue(db)
+    return read_contents(sent, catalogue)
 
 
 def _preview(sent: Draft, file: int) -> Preview:

@@ -7,8 +7,7 @@ from fastapi import APIRouter, Request, Response
 from whywrong.app.asking import edited, proposal
 from whywrong.app.consent import agreed_to, cost_of_a_page, is_remote, recipient, scan_terms
 from whywrong.app.desk import AtDesk, Desk
-from whywrong.app.drafting import read_tables
-from whywrong.app.evaluated import rubric_of
+from whywrong.app.drafting import read_contents
 from whywrong.app.forms import LONGEST_BOX, Id, Number, Posted
 from whywrong.app.importing import add_assignment, naming
 from whywrong.app.marker import keep_markings, markings_for
@@ -20,6 +19,7 @@ from whywrong.app.store.jobs import Work, add_job
 from whywrong.app.store.questions import SetQuestion, add_question, questions_of
 from whywrong.app.store.responses import change_work, responses_of
 from whywrong.app.store.students import Member
+from whywrong.misconceptions import Catalogue
 from whywrong.records import InputError, Question
 from whywrong.scans import ScanSettings, page_image
 from whywrong.scans.settings import LOCAL, is_reader
@@ -35,8 +35,11 @@ router = APIRouter()
 def confirm(request: Request, desk: AtDesk, id: Id) -> Response:
     sent = _draft(desk, id)
     with intake_of(desk, sent) as intake, desk.database.reading() as db:
-        values = naming(db, sent, [Member(name, "", student) for name, student in intake.roster.items()])
-        paper = _paper(db, sent)
+        values = naming(
+            db, sent, [Member(name, "", student) for name, student in intake.roster.items()], sent.options.scans[0]
+        )
+        catalogue = desk.catalogue(db)
+        paper = _paper(db, sent, catalogue)
         earlier = db.execute("SELECT id, title FROM assignments ORDER BY id DESC LIMIT 30").fetchall()
     llm = desk.llm if desk.llm and is_reader(ScanSettings(), desk.llm) else None
     return page(
@@ -45,7 +48,7 @@ def confirm(request: Request, desk: AtDesk, id: Id) -> Response:
         200,
         intake=intake,
         pages=sum(len(script.transcript.pages) for script in intake.scripts),
-        proposals=[proposal(asked, number) for number, asked in enumerate(paper, 1)],
+        proposals=[proposal(asked, number, catalogue) for number, asked in enumerate(paper, 1)],
         earlier=earlier,
         recipient=llm and recipient(llm),
         remote=llm and is_remote(llm),
@@ -84,7 +87,7 @@ def finish(request: Request, desk: AtDesk, id: Id, form: Posted) -> Response:
         assignment_id = add_assignment(db, sent, form)
         hand_over(db, id, assignment_id, replace(sent.options, scripts=names))
         numbers = set()
-        for number, offered in enumerate(_paper(db, sent), 1):
+        for number, offered in enumerate(_paper(db, sent, desk.catalogue(db)), 1):
             asked = edited(offered, number, form, desk.catalogue(db))
             question = replace(asked.question, id=form.text(f"name-{asked.id}") or asked.question.id)
             if question.text or question.key or question.solution or asked.rubric_file:
@@ -131,11 +134,12 @@ def _draft(desk: Desk, id: int) -> Draft:
     return sent
 
 
-def _paper(db: Db, sent: Draft) -> list[SetQuestion]:
-    """The questions of an earlier assignment, of a key file or of Gradescope's rubrics, and then empty ones."""
-    tables, key = read_tables(sent)
-    questions = key.entries if key else [Question(evaluation.question_id) for evaluation in tables.evaluations]
+def _paper(db: Db, sent: Draft, catalogue: Catalogue) -> list[SetQuestion]:
+    """The questions of an earlier assignment, of a key file or of the rubrics, and then empty ones."""
+    held = read_contents(sent, catalogue)
+    ids = [evaluation.question_id for evaluation in held.reading.evaluations] or [*filter(None, held.rubrics)]
+    questions = held.key.entries if held.key else [Question(id) for id in ids or ["1"] * len(held.rubrics)]
     paper = list(questions_of(db, sent.options.like).values())
-    paper = paper or [SetQuestion(0, question, rubric_of(question, tables.evaluations)) for question in questions]
+    paper = paper or [SetQuestion(0, question, held.rubric_of(question)) for question in questions]
     paper += [SetQuestion(0, Question(str(number))) for number in range(len(paper) + 1, _MOST_TYPED + 1)]
     return [replace(asked, id=place, changed=0) for place, asked in enumerate(paper)]

@@ -27,7 +27,9 @@ class Opening(BaseModel):
     working: _Said = Field("", description="The student's lines so far.")
     key: _Set = Field("", description="The right answer. A calculation needs none.")
     solution: _Set = Field("", description="A worked solution, which gives a word problem its sub-questions.")
-    use_llm: StrictBool = Field(False, description="Send the dialogue to the server's language model, to word each reply.")
+    use_llm: StrictBool = Field(
+        False, description="Send the dialogue to the server's language model, to word each reply."
+    )
     style: _Style = Field("", description="How that model should speak.")
 
 

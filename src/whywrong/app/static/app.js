@@ -35,6 +35,16 @@ document.addEventListener("change", ({ target }) => {
   if (target.matches("[data-submit]") && target.value) target.form.requestSubmit();
 });
 
+// A rubric takes long to type, and one click on a tab would lose it.
+for (const form of all("[data-unsaved]")) {
+  let isUnsaved = false;
+  form.addEventListener("input", () => (isUnsaved = true));
+  document.addEventListener("htmx:beforeOnLoad", ({ target, detail }) => {
+    if (detail.xhr.status < 400 && (target === form || target.id === "discard")) isUnsaved = false;
+  });
+  window.addEventListener("beforeunload", (event) => isUnsaved && event.preventDefault());
+}
+
 // Show on the first page how much would be blanked out.
 for (const top of all("[data-strip]")) {
   top.form.addEventListener("input", ({ target }) => {

@@ -10,7 +10,7 @@ function press(control) {
   if (control.matches("fieldset, [role=radiogroup]")) {
     const radios = [...control.querySelectorAll("input")];
     radios[(radios.findIndex((radio) => radio.checked) + 1) % radios.length].click();
-  } else if (control.matches("summary, textarea, input:not([type=radio])")) {
+  } else if (control.matches("summary:has(~ * input), textarea, input:not([type=radio])")) {
     const details = control.closest("details");
     if (details) details.open = true;
     const box = control.matches("summary") ? details.querySelector("input") : control;

@@ -57,6 +57,8 @@ class Matching:
     """What to call the student of each row."""
     left_out: list[tuple[str, str]]
     """Everyone else, whether they have a row or a total, and why."""
+    out_of: float
+    """The full marks that most of the class had."""
 
     @property
     def notes(self) -> list[tuple[str, str]]:
@@ -68,12 +70,6 @@ class Matching:
             for note in (total.note, f"scaled from a total out of {figure(total.out_of)}" * (total.out_of != usual))
             if note
         ]
-
-    @property
-    def out_of(self) -> float:
-        """The full marks that most of them had."""
-        counts = Counter(total.out_of for total in self.totals.values())
-        return max(counts, key=lambda out_of: (counts[out_of], out_of), default=0)
 
 
 def match(totals: Sequence[Total], rows: Sequence[Student], what: str) -> Matching:
@@ -95,7 +91,13 @@ def match(totals: Sequence[Total], rows: Sequence[Student], what: str) -> Matchi
             matched[places[0]] = total
     names = _names(rows)
     left_out += ((name, "no work was matched to them") for place, name in enumerate(names) if place not in claims)
-    return Matching(dict(sorted(matched.items())), names, left_out)
+    return Matching(dict(sorted(matched.items())), names, left_out, usual_out_of(totals))
+
+
+def usual_out_of(totals: Sequence[Total]) -> float:
+    """Those still in review count too, or the few who answered only an easy question would set it."""
+    counts = Counter(total.out_of for total in totals)
+    return max(counts, key=lambda out_of: (counts[out_of], out_of), default=0)
 
 
 def replacement(old: str, new: str) -> str:
