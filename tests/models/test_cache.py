@@ -69,3 +69,10 @@ def test_forgetting_a_student_takes_an_entry_that_a_kill_left_half_written(folde
         remember("pages", "a", b"work")
     assert recall("pages", "a") is None
     assert forget_student("Student 01") == 1 and not list((folder / "pages").iterdir())
+
+
+@pytest.mark.parametrize(("noted", "typed"), [("Zoe\u0308", "Zo\u00eb"), ("Zo\u00eb", "Zoe\u0308")])
+def test_a_name_is_forgotten_however_its_accents_are_spelt(folder, noted, typed):
+    remember("pages", "a", b"work")
+    note_student("a", noted)
+    assert forget_student(typed) == 1

@@ -4,6 +4,7 @@ import pytest
 
 pytest.importorskip("onnxruntime")
 
+import httpx2
 import numpy as np
 
 from whywrong import InputError
@@ -46,3 +47,12 @@ def test_a_folder_without_a_model_or_with_a_damaged_one_is_named(tmp_path):
         (tmp_path / name).write_text("damaged")
     with pytest.raises(InputError, match="can't be loaded"):
         Embedder(str(tmp_path))
+
+
+def test_a_download_that_a_proxy_refuses_is_one_line(monkeypatch):
+    def refused(*_, **__):
+        raise httpx2.ProxyError("407 Proxy Authentication Required")
+
+    monkeypatch.setattr("whywrong.models.embedder.hf_hub_download", refused)
+    with pytest.raises(InputError, match="can't be downloaded"):
+        Embedder("invented/model")

@@ -1,5 +1,6 @@
 import io
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from PIL import Image
@@ -142,3 +143,15 @@ def test_paper_is_white_in_any_mode(tmp_path, mode, paper):
 def test_heic_is_opened(request):
     image = picture(Page(str(request.path.with_name("invented.heic"))))
     assert image.size == (64, 96) and image.getpixel((56, 8))[0] < 50 < image.getpixel((8, 8))[0]
+
+
+def test_a_name_as_macos_spells_it_is_the_one_in_the_class_list(photo):
+    intake = gather_scripts([photo("class/Zoe\u0308 Sample.jpg").parent], students=["Sample, Zo\u00eb"])
+    assert pages_by_student(intake) == {"Zo\u00eb Sample": 1} and intake.notes == ["1 script on 1 page."]
+
+
+def test_threads_may_draw_one_pdf_at_once(pdf):
+    pages = [Page(str(pdf("two.pdf", ["x = 1"], ["x = 2"])), number) for number in (1, 2)] * 8
+    with ThreadPoolExecutor(4) as pool:
+        drawn = list(pool.map(lambda page: page_image(page, 200), pages))
+    assert drawn == drawn[:2] * 8 and drawn[0] != drawn[1]

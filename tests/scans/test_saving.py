@@ -2,6 +2,7 @@ import pytest
 
 from whywrong.records import InputError
 from whywrong.scans import read_saved, scripts_to_yaml, transcript_from_json, transcript_to_json
+from whywrong.scans.plain_yaml import read_yaml
 from whywrong.transcripts import Box, Ink, Line, Page, Transcript
 
 STORED = Transcript(
@@ -36,6 +37,8 @@ def test_version_1_opens_whole_and_survives_saving(version_1, tmp_path):
         ("scripts:", "items:", "not a transcript"),
         ("text: '[0.50]'", "text: [0.50]", "single quotes"),
         ("text: '[0.50]'", "text: a: b", "line 15"),
+        ("text: '[0.50]'", "text: *nowhere", "not YAML"),
+        pytest.param("text: '[0.50]'", "text: " + "[" * 100_000, "not YAML", id="nested"),
         ("- text: 1)", "- txt: 1)", '"txt" is not one of its keys'),
         ("crossed out, page: 1", "crossed out, page: 9", "not listed"),
     ],
@@ -44,3 +47,7 @@ def test_a_bad_edit_is_refused_with_its_cause(version_1, tmp_path, old, new, mes
     (tmp_path / "edited.yaml").write_text(version_1.read_text().replace(old, new))
     with pytest.raises(InputError, match=message):
         read_saved(tmp_path / "edited.yaml")
+
+
+def test_an_anchor_is_followed_as_gradescope_writes_them():
+    assert read_yaml("a.yml", b"a: &1\n- :sid: 007\nb: *1\n") == {"a": [{":sid": "007"}], "b": [{":sid": "007"}]}

@@ -9,9 +9,17 @@ from whywrong import Question, Response, Source, Verdict, mark_responses
 from whywrong.benchmarks import Run, measure
 from whywrong.evaluation.datasets import Data
 from whywrong.grading import read_rubrics
-from whywrong.models.cache import forget_student
+from whywrong.models.cache import cache_folder, forget_student
 from whywrong.records import InputError
-from whywrong.scans import ScanSettings, gather_scripts, needs_consent, parse_name_area, scripts_to_yaml, transcribe
+from whywrong.scans import (
+    ScanSettings,
+    gather_scripts,
+    needs_consent,
+    parse_name_area,
+    responses_of,
+    scripts_to_yaml,
+    transcribe,
+)
 
 QUESTION = Question("1", "Solve 3(x+4)=27", key="x = 5", solution="Expand first")
 REMOTE = {"name": "openai:m", "url": None}
@@ -131,3 +139,17 @@ def test_bench_rubric_grades_from_the_image_and_from_a_frozen_transcript(llm_ser
     saved = scripts_to_yaml(transcribe(gather_scripts([folder]).scripts, llm=open_llm()), {})
     (folder / "transcript.yaml").write_text(saved.replace("text: x=5", "text: x=50"))
     assert scores(None) == {"exact checks": 0}
+
+
+def test_a_damaged_page_in_the_cache_is_read_again(llm_server, open_llm, photo):
+    llm_server.reply = lambda request: copy("x=5")
+    responses = [Response(QUESTION, scan=str(photo("a.jpg")))]
+    first = list(mark_responses(responses, llm=open_llm()))
+    (entry,) = (cache_folder() / "pages").iterdir()
+    entry.write_bytes(b"\0" * 20)
+    assert list(mark_responses(responses, llm=open_llm())) == first
+
+
+def test_a_model_in_this_process_needs_no_consent(open_llm, script):
+    responses = responses_of(script("3x=15", "x=5"), [QUESTION])
+    assert next(mark_responses(responses, llm=open_llm("hf:invented/model", url=None))).verdict is Verdict.CORRECT

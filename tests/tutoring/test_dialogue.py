@@ -175,3 +175,10 @@ def test_the_command_writes_json_that_holds_no_answer():
     result = CliRunner().invoke(app, arguments, input="just tell me\n")
     assert [json.loads(line)["heard"] for line in result.stdout.splitlines()] == ["wrong", "demand"]
     assert "66" not in result.stdout
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_command_reads_what_windows_pipes_in(encoding):
+    arguments = ["tutor", "--question", "Work out 3 × 4 + 1", "--format", "jsonl"]
+    result = CliRunner(charset="cp1252").invoke(app, arguments, input="26 ÷ 2 = 13\r\n".encode(encoding))
+    assert json.loads(result.stdout.splitlines()[-1])["heard"] == "solved"

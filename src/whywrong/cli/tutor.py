@@ -13,6 +13,7 @@ from whywrong.cli.formats import Format
 from whywrong.cli.llm_options import with_llm_options
 from whywrong.misconceptions import load_catalogue
 from whywrong.records import InputError
+from whywrong.tables.files import decoded
 from whywrong.tutoring import Dialogue, Tutor
 
 if TYPE_CHECKING:
@@ -73,9 +74,10 @@ def _typed(prompt: str) -> Iterator[str]:
     while True:
         if sys.stdin.isatty():
             print(prompt, end="", file=sys.stderr, flush=True)
-        if not (line := sys.stdin.readline()):
+        # As bytes, since Windows would take what a program pipes in for its own code page.
+        if not (line := sys.stdin.buffer.readline()):
             return
-        yield line.rstrip("\n")
+        yield (decoded(line) or "").rstrip("\r\n")
 
 
 def _show(dialogue: Dialogue, output_format: Format) -> None:

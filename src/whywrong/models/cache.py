@@ -1,10 +1,12 @@
 """The one cache folder: private to the user, keyed by content, and safe to purge."""
 
 import os
+import unicodedata
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from tempfile import mkstemp
+from typing import Literal
 
 from platformdirs import user_cache_path
 
@@ -63,19 +65,21 @@ def purge(section: str = "*", key: str = "*") -> int:
 
 def note_student(key: str, student: str) -> None:
     """Record that the entries with this key, in any section, are about a student's work."""
-    link = f"{_tag(student)}-{key}"
+    link = f"{_tag(student, 'NFC')}-{key}"
     if recall(_STUDENTS, link) is None:
         remember(_STUDENTS, link, b"")
 
 
 def forget_student(student: str) -> int:
     """Delete every entry about a student's work, and say how many went."""
-    links = f"{_tag(student)}-*"
-    keys = [link.stem.partition("-")[2] for link in (cache_folder() / _STUDENTS).glob(links)]
-    count = sum(purge(key=key) for key in keys)
-    purge(_STUDENTS, links)
+    count = 0
+    # macOS may spell the ë of a file's name as two characters, and release 0.2 kept that spelling.
+    for links in {f"{_tag(student, 'NFC')}-*", f"{_tag(student, 'NFD')}-*"}:
+        keys = [link.stem.partition("-")[2] for link in (cache_folder() / _STUDENTS).glob(links)]
+        count += sum(purge(key=key) for key in keys)
+        purge(_STUDENTS, links)
     return count
 
 
-def _tag(student: str) -> str:
-    return content_key(" ".join(student.casefold().split()))[:24]
+def _tag(student: str, form: Literal["NFC", "NFD"]) -> str:
+    return content_key(" ".join(unicodedata.normalize(form, student).casefold().split()))[:24]

@@ -8,7 +8,7 @@ from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
 
 from whywrong.models.cache import content_key, recall, remember
-from whywrong.models.encoder import load
+from whywrong.models.encoder import encodable, load
 from whywrong.records import InputError
 
 Vectors = NDArray[np.float32]
@@ -46,7 +46,7 @@ class Embedder:
         return np.frombuffer(kept, np.float32).reshape(len(texts), width)
 
     def _run(self, texts: list[str]) -> Vectors:
-        encodings = self._tokenizer.encode_batch([text.encode(errors="replace").decode() for text in texts])
+        encodings = self._tokenizer.encode_batch(list(map(encodable, texts)))
         ids = np.array([encoding.ids for encoding in encodings], np.int64)
         mask = np.array([encoding.attention_mask for encoding in encodings], np.int64)
         offered = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
@@ -69,7 +69,8 @@ def _file(model: str, names: Sequence[str]) -> Path:
         for name in names:
             try:
                 return Path(hf_hub_download(model, name, local_files_only=local_only))
-            except (OSError, ValueError):
+            # A proxy's refusal and a broken download come as the HTTP library's own errors.
+            except Exception:
                 continue
     raise InputError(
         f"{model}: it is not a folder, and its {names[0]} can't be downloaded. "

@@ -17,6 +17,8 @@ Text = str | tuple[str, str]
 """One text, or a pair that the model reads together."""
 
 _SHARE = 16
+_MOST_CHARACTERS = 20_000
+"""Far more than any model reads. A tokenizer cuts a text only once it has split the whole of it."""
 
 
 def files_of(name: str) -> tuple[str, str]:
@@ -55,7 +57,7 @@ class Encoder:
 
 def tokens(tokenizer: Tokenizer, texts: Sequence[Text]) -> list[NDArray[np.int64]]:
     """For each text, its tokens' ids above their type ids."""
-    whole = [_encodable(text) if isinstance(text, str) else tuple(map(_encodable, text)) for text in texts]
+    whole = [encodable(text) if isinstance(text, str) else tuple(map(encodable, text)) for text in texts]
     return [np.array([one.ids or [0], one.type_ids or [0]], np.int64) for one in tokenizer.encode_batch(whole)]
 
 
@@ -76,5 +78,5 @@ def load(weights: Path, tokenizer: Path, threads: int = 0) -> tuple[Tokenizer, o
     return reader, session
 
 
-def _encodable(text: str) -> str:
-    return text.encode(errors="replace").decode()
+def encodable(text: str) -> str:
+    return text[:_MOST_CHARACTERS].encode(errors="replace").decode()

@@ -1,6 +1,7 @@
 """The teacher's list of students, and who is missing from it or from the scripts."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -31,5 +32,5 @@ def mismatches(found: Sequence[str], listed: Sequence[str]) -> Iterator[str]:
 
 def _spellings(name: str) -> set[str]:
     """So that Sam Lee matches lee_sam and Canvas's leesam."""
-    words = re.findall(r"[^\W_]+", name.casefold())
+    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", name).casefold())
     return {"".join(words), "".join(words[-1:] + words[:-1])}

@@ -52,10 +52,11 @@ def picture(page: Page, longest: int = LONGEST) -> Image.Image:
             _refuse_if_large(*image.size)
         scale = min(longest / max(image.size), 1)
         image.draft(None, (math.ceil(image.width * scale), math.ceil(image.height * scale)))
-        upright = ImageOps.exif_transpose(image)
-        if upright.mode.startswith("I"):
-            upright = upright.convert("I").point(lambda level: level / 256)
-        upright = upright.convert("RGBA" if upright.has_transparency_data else "RGB")
+        # At the limit each copy is 256 MB, so none is made without need.
+        ImageOps.exif_transpose(image, in_place=True)
+        upright = image.convert("I").point(lambda level: level / 256) if image.mode.startswith("I") else image
+        if upright.mode != (mode := "RGBA" if upright.has_transparency_data else "RGB"):
+            upright = upright.convert(mode)
         upright.thumbnail((longest, longest))
         # A new image, since Pillow carries EXIF data and comments over to a copy.
         paper = Image.new("RGB", upright.size, "white")

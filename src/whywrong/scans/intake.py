@@ -1,6 +1,7 @@
 """Files, folders and zips -> each student's pages. What does not fit is listed, and is never dropped or guessed at."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -84,7 +85,9 @@ def pages_in(file: Page) -> list[Page]:
 
 
 def _pile_up(path: Path, piles: dict[tuple[str, Student], _Pile], notes: list[str]) -> None:
-    files = dict(sorted(_files(path), key=lambda file: _natural("/".join(file[0]))))
+    # macOS may spell the ë of a file's name as two characters, which would match no name that was typed.
+    named = ((tuple(unicodedata.normalize("NFC", part) for part in parts), page) for parts, page in _files(path))
+    files = dict(sorted(named, key=lambda file: _natural("/".join(file[0]))))
     metadata: dict[str, list[Student]] = {}
     for parts in [parts for parts in files if parts[-1] == GRADESCOPE]:
         with opened(files.pop(parts)) as file:

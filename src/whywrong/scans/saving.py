@@ -118,7 +118,7 @@ def _line(plain: Mapping[str, Any] | str) -> Line:
         Box(*map(float, _list(plain, "box"))) if plain.get("box") else None,
         tuple(map(_text, _list(plain, "readings"))),
         _text(plain.get("doubt", "")),
-        Ink(plain.get("ink", Ink.WRITING)),
+        Ink(plain.get("ink") or Ink.WRITING),
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING, Protocol
@@ -82,8 +83,9 @@ def _start(page: Page, student: str, reader: Reader, settings: ScanSettings) -> 
         key = content_key(_EDITION, digest(page), str(page.number), reader.identity, str(settings.name_area))
         if student:
             note_student(key, student)
-        if kept := recall(_SECTION, key):
-            return lambda: list(transcript_from_json(kept.decode()).lines)
+        with suppress(ValueError):  # An entry that is missing, or that a power cut damaged, is read again.
+            kept = transcript_from_json((recall(_SECTION, key) or b"").decode())
+            return lambda: list(kept.lines)
         typed = typed_lines(page, settings.name_area)
         read = typed.copy if typed else reader.start(blanked(picture(page), settings.name_area), student or None)
     except BadPage as error:

@@ -44,7 +44,7 @@ class VisionReader:
 
     def __init__(self, llm: LanguageModel, settings: ScanSettings) -> None:
         self._llm, self._settings = llm, settings
-        where = llm.endpoint.url, llm.endpoint.model, str(llm.settings.samples)
+        where = llm.endpoint.url, llm.endpoint.model, str(llm.settings.samples), *llm.settings.manner
         self.identity = content_key(*where, _PAGE, _AGAIN)
         self.ahead = llm.settings.concurrency
 

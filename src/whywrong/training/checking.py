@@ -72,7 +72,7 @@ def findings(labelled: Sequence[Labelled], catalogue: Catalogue, test: Sequence[
         same[sameness(row.response)].append(row)
     found = [*_of_rows(list(same.values())), *_of_labels(Counter(row.label for row in labelled), labelled, catalogue)]
     if both := [row for row in test if is_copyable(row.response) and sameness(row.response) in same]:
-        text = f"{count(len(both), 'test row')} also stand in the training rows, and are left out of the test figures"
+        text = f"The test figures leave out {count(len(both), 'test row')} that the training rows repeat"
         found.append(Finding("in both files", len(both), f"{text}: {_named(both)}."))
     return found
 
