@@ -3,10 +3,10 @@
 import pytest
 
 from whywrong.maths.limits import Unreadable
-from whywrong.maths.patterns import apply, read_rewrite
+from whywrong.maths.patterns import read_rewrite
 from whywrong.maths.reading import read_tree
 from whywrong.maths.writing import to_text
-from whywrong.misconceptions.procedures import PROCEDURES
+from whywrong.misconceptions.procedures import rule
 
 # A rewrite, a line, and all that it makes of the line.
 REWRITES = [
@@ -64,7 +64,7 @@ REWRITES = [
 
 @pytest.mark.parametrize(("rewrite", "line", "results"), REWRITES)
 def test_what_a_rewrite_makes_of_a_line(rewrite, line, results):
-    made = apply(read_rewrite(rewrite), read_tree(line), PROCEDURES)
+    made = rule(rewrite).apply(read_tree(line))
     assert [to_text(result) for result in made] == results
 
 

@@ -1,6 +1,7 @@
 """What exact maths and the rules make of one response, taken by itself."""
 
 import logging
+from collections.abc import Generator, Sequence
 from dataclasses import replace
 
 from whywrong.grading import unmarked
@@ -17,15 +18,40 @@ from whywrong.steps import Checked, Ruling, check
 from whywrong.stories import find_parting
 
 OUR_FAULT = "A fault in whywrong stopped this from being marked"
+_TOGETHER = 64
 _log = logging.getLogger(__name__)
 
+Look = tuple[Response, Marking]
 
-def first_look(response: Response, catalogue: Catalogue) -> tuple[Response, Marking]:
+
+def first_look(response: Response, catalogue: Catalogue) -> Look:
     """The response as later stages should read it, and its marking with every candidate, before any pooling."""
+    return first_looks([response], catalogue)[0]
+
+
+def first_looks(responses: Sequence[Response], catalogue: Catalogue) -> list[Look]:
+    """The first look at each. Rows go through each stage together, so that its code stays in the processor's cache."""
+    looks: dict[int, Look] = {}
+    for start in range(0, len(responses), _TOGETHER):
+        some = responses[start : start + _TOGETHER]
+        going = {row: _look(response, catalogue) for row, response in enumerate(some, start)}
+        while going:
+            for row, stages in list(going.items()):
+                try:
+                    next(stages)
+                except StopIteration as end:
+                    looks[row] = end.value
+                    del going[row]
+    return [looks[row] for row in range(len(responses))]
+
+
+def _look(response: Response, catalogue: Catalogue) -> Generator[None, None, Look]:
+    """Pauses after each stage."""
     try:
-        marking = _marking(response, catalogue)
+        marking = yield from _marking(response, catalogue)
+        yield
         mended = with_lost_powers(response, marking)
-        return mended, marking if mended is response else _marking(mended, catalogue)
+        return mended, marking if mended is response else (yield from _marking(mended, catalogue))
     except Exception as error:  # A fault of ours in one row must not cost a teacher the rest of the class.
         _log.debug("marking failed", exc_info=True)
         reason = f"{OUR_FAULT} ({type(error).__name__}). Please report it, with the question and the working."
@@ -33,10 +59,13 @@ def first_look(response: Response, catalogue: Catalogue) -> tuple[Response, Mark
         return response, unsure
 
 
-def _marking(response: Response, catalogue: Catalogue) -> Marking:
-    task, checked, listed = _examined(response, catalogue)
-    verdict = checked.ruling.verdict
+def _marking(response: Response, catalogue: Catalogue) -> Generator[None, None, Marking]:
     question = unmarked(response.question)
+    task = read_task(question)
+    yield
+    checked, listed = _examined(response, task, catalogue)
+    yield
+    verdict = checked.ruling.verdict
     parting = find_parting(question, checked)
     located = parting is not None and parting.step is not None
     if parting:
@@ -47,6 +76,7 @@ def _marking(response: Response, catalogue: Catalogue) -> Marking:
         candidates = ranked(explanations(response, task, checked, catalogue, listed))
     elif verdict is Verdict.CORRECT:
         candidates = [sound(checked)]
+    yield
     diagnosis = candidates[0] if candidates and candidates[0].confidence >= ASSERT_AT else None
     judged_loosely = parting is not None and located and parting.chance < ASSERT_AT
     undecided = verdict in (Verdict.UNSURE, Verdict.UNREADABLE) or judged_loosely
@@ -70,26 +100,26 @@ def _marking(response: Response, catalogue: Catalogue) -> Marking:
 
 def hint_again(response: Response, diagnosis: Diagnosis | None, catalogue: Catalogue) -> str:
     """The hint for a response whose diagnosis a later stage has changed."""
-    _, checked, _ = _examined(response, catalogue)
-    return hint_for(Trouble(unmarked(response.question), checked, diagnosis, catalogue))
+    question = unmarked(response.question)
+    checked, _ = _examined(response, read_task(question), catalogue)
+    return hint_for(Trouble(question, checked, diagnosis, catalogue))
 
 
-def _examined(response: Response, catalogue: Catalogue) -> tuple[Task, Checked, list[Explanation]]:
-    """The task, the judged work, and the explanations that the user listed for this very answer."""
-    task = read_task(unmarked(response.question))
+def _examined(response: Response, task: Task, catalogue: Catalogue) -> tuple[Checked, list[Explanation]]:
+    """The judged work, and the explanations that the user listed for this very answer."""
     checked = check(task, response.working, response.answer)
     is_lost = response.doubt and not response.working and not response.answer
     if checked.ruling.verdict in (Verdict.CORRECT, Verdict.BLANK) and not checked.faults and not is_lost:
-        return task, checked, []
+        return checked, []
     if response.doubt:
-        return task, _excused(checked, response.doubt), []
+        return _excused(checked, response.doubt), []
     listed = []
     if catalogue.own and checked.ruling.verdict is not Verdict.CORRECT:
         answer = response.answer or (to_text(checked.answer) if checked.answer else response.working)
         listed = known_answers(response.question, answer, catalogue)
     if listed and checked.ruling.verdict is not Verdict.INCORRECT:
         checked = replace(checked, ruling=Ruling(Verdict.INCORRECT, listed[0].evidence))
-    return task, checked, listed
+    return checked, listed
 
 
 def _excused(checked: Checked, doubt: str) -> Checked:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import chain, combinations, groupby, islice
+from itertools import chain, combinations, groupby, islice, takewhile
 
 from whywrong.grading import unmarked
 from whywrong.maths.tree import Node, walk
@@ -117,8 +117,10 @@ def _readings(texts: _Texts, suspect: Sequence[range]) -> Iterator[tuple[_Texts,
     """The texts with some places raised, and whether all of those are likely. The others must be in a suspect span."""
     joined = "\0".join(texts)
     alike: defaultdict[tuple[int, str], list[Place]] = defaultdict(list)
-    for place in places(joined):
+    for place in places(joined) if suspect else takewhile(lambda place: place.likely, places(joined)):
         alike[place.kind, place.written].append(place)
+    if not alike:
+        return
     groups = [
         group
         for group in alike.values()

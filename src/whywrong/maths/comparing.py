@@ -28,6 +28,7 @@ from whywrong.maths.statements import (
 from whywrong.maths.symbolic import with_limits_done
 from whywrong.maths.tree import (
     CALCULUS,
+    GRID,
     IMAGINARY,
     PLUS_MINUS,
     STRUCTURE,
@@ -185,11 +186,7 @@ def worked(node: Node) -> Node:
     node = bare(node)
     if node.holds & CALCULUS:
         node = with_calculus_done(with_limits_done(node))
-    return with_matrices_done(node) if node.holds & STRUCTURE and _has_grid(node) else node
-
-
-def _has_grid(node: Node) -> bool:
-    return node.op in ("matrix", "tuple") or any(_has_grid(arg) for arg in node.args if arg.holds & STRUCTURE)
+    return with_matrices_done(node) if node.holds & GRID else node
 
 
 def members(node: Node) -> list[Node]:
@@ -241,7 +238,7 @@ def _integration_variable(key: Node, answer: Node) -> str | None:
         for part in (*walk(key), *walk(answer)):
             if part.op == "integral" and len(part.args) == 1:
                 return part.text
-    if all(side.op == "add" and arbitrary_constant(side) == "C" for side in (key, answer)):
+    if key.op == answer.op == "add" and arbitrary_constant(key) == "C" == arbitrary_constant(answer):
         names = (key.symbols | answer.symbols) - {"C"}
         return "x" if "x" in names else next(iter(names)) if len(names) == 1 else None
     return None
@@ -365,11 +362,18 @@ def _of_collections(keys: list[Node], answers: list[Node]) -> Difference | None:
         return a == b or (alike and difference(a, b) is None)
 
     for these, those, names in ((keys, answers, ("{0}", "{1}")), (answers, keys, ("{1}", "{0}"))):
+        known = set(map(_plain_value, those))
         for value in these:
-            if not any(matches(value, other) for other in those):
+            if _plain_value(value) not in known and not any(matches(value, other) for other in those):
                 text = to_text(value).replace("{", "{{").replace("}", "}}")
                 return Difference({}, note=f"{text} is in {names[0]} but not in {names[1]}")
     return None
+
+
+def _plain_value(node: Node) -> fmpq | Node:
+    """What to look a member of a long list up by: its value if that is a bare rational, or else how it is written."""
+    value = None if node.holds else rational(node)
+    return node if value is None else value
 
 
 def show(value: Value) -> str:

@@ -1,6 +1,6 @@
 """The ways that a pattern fits a tree. docs/rules.md describes the notation."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations, permutations
 
 from whywrong.maths.statements import FLIPPED
@@ -10,6 +10,8 @@ from whywrong.maths.tree import ONE, VARIABLE, Node, add, bare
 Bindings = dict[str, Node]
 Match = tuple[Bindings, Sequence[Node], Sequence[Node]]
 """What each letter stands for, and the terms of a longer sum that stand before and after the part matched."""
+Place = tuple[int, ...]
+"""The positions of some terms of a sum."""
 
 SIGN = "="
 """The name under which a matched relation's sign is bound."""
@@ -21,23 +23,36 @@ _LETTERS = frozenset("xyz")
 _MAX_TERMS = 8
 
 
-def matches(pattern: Node, node: Node, loose: bool = False) -> list[Match]:
-    """A loose match ignores which numbers and letters are where, so it depends on the shape of the tree alone."""
-    if pattern.op not in (node.op, "sym") and (pattern.op, node.op) != ("neg", "sub"):
+def matches(pattern: Node, node: Node, loose: bool = False, places: Iterable[Place] | None = None) -> list[Match]:
+    """A loose match ignores which numbers and letters are where, so it depends on the shape of the tree alone.
+
+    In a sum, `places` are the only ones tried.
+    """
+    if pattern.op != node.op and pattern.op != "sym" and (pattern.op, node.op) != ("neg", "sub"):
         return []
-    matcher = _LOOSE if loose else _STRICT
+    matcher, terms = _LOOSE if loose else _STRICT, node.args
+    found: list[Match] = []
     if pattern.op != "add":
-        return [(bindings, (), ()) for bindings in matcher.match(pattern, node, {})]
-    terms, count = node.args[:_MAX_TERMS], len(pattern.args)
-    # Like terms are gathered from anywhere, but arithmetic is done on neighbours, and starts with a sign only once.
-    places = list(combinations(range(len(terms)), count))
-    if not node.holds & VARIABLE:
-        places = [p for p in places if p[-1] - p[0] < count and not (p[0] and pattern.args[0].op == "neg")]
-    return [
-        (bindings, node.args[: place[0]], [term for i, term in enumerate(node.args) if i > place[0] and i not in place])
-        for place in places
-        for bindings in matcher.terms(pattern.args, [terms[i] for i in place], {})
-    ]
+        for bindings in matcher.match(pattern, node, {}):
+            found.append((bindings, (), ()))
+    elif len(terms) == len(pattern.args):
+        for bindings in matcher.terms(pattern.args, terms, {}):
+            found.append((bindings, (), ()))
+    else:
+        for place in places_for(pattern, node) if places is None else places:
+            for bindings in matcher.terms(pattern.args, [terms[i] for i in place], {}):
+                after = [term for i, term in enumerate(terms) if i > place[0] and i not in place]
+                found.append((bindings, terms[: place[0]], after))
+    return found
+
+
+def places_for(pattern: Node, node: Node) -> list[Place]:
+    """Like terms are gathered from anywhere, but arithmetic is done on neighbours, and starts with a sign only once."""
+    count = len(pattern.args)
+    places = combinations(range(min(len(node.args), _MAX_TERMS)), count)
+    if node.holds & VARIABLE:
+        return list(places)
+    return [p for p in places if p[-1] - p[0] < count and not (p[0] and pattern.args[0].op == "neg")]
 
 
 class _Matcher:
@@ -45,16 +60,26 @@ class _Matcher:
         self.loose = loose
 
     def match(self, pattern: Node, node: Node, bindings: Bindings) -> list[Bindings]:
+        # `bare` is written out, and letters are bound in place, since this is the search's innermost call.
+        while pattern.op == "paren":
+            pattern = pattern.args[0]
+        while node.op == "paren":
+            node = node.args[0]
         op = pattern.op
-        if op == "paren":
-            return self.match(pattern.args[0], node, bindings)
         if op == "sym":
-            return self.bind(pattern.text, node, bindings)
-        node = bare(node)
+            name = pattern.text
+            if name in _LETTERS:
+                if node.op != "sym":
+                    return []
+            elif node.op != "num" and name[0].islower() and (node.op != "neg" or bare(node.args[0]).op != "num"):
+                return []
+            if name not in bindings:
+                return [{**bindings, name: node}]
+            return [bindings] if self.loose or bindings[name] == node else []
         if op == "num":
             return [bindings] if node.op == "num" and (self.loose or node.value == pattern.value) else []
         if op == "mul":
-            return self.product(pattern, signed(node), bindings)
+            return self.product(pattern, signed(node) if node.op in ("neg", "sub") else node, bindings)
         if op == "pow" and node.op != "pow" and _is_number_name(pattern.args[1]) and node.holds & VARIABLE:
             return self.each(pattern.args, (node, ONE), bindings)
         return self.operation(pattern, node, bindings)
@@ -77,30 +102,22 @@ class _Matcher:
             bindings = {**bindings, pattern.text: Node("sym", (), node.text)}
         elif pattern.text != node.text.rstrip("°") and pattern.text != node.text:
             return []
-        return self.each(pattern.args, node.args, bindings) if len(pattern.args) == len(node.args) else []
-
-    def bind(self, name: str, node: Node, bindings: Bindings) -> list[Bindings]:
-        node = bare(node)
-        if name in _LETTERS:
-            if node.op != "sym":
-                return []
-        elif name[0].islower() and (bare(node.args[0]) if node.op == "neg" else node).op != "num":
+        if len(pattern.args) != len(node.args):
             return []
-        known = bindings.get(name)
-        if known is None:
-            return [{**bindings, name: node}]
-        return [bindings] if self.loose or known == node else []
+        return self.each(pattern.args, node.args, bindings) if node.args else [bindings]
 
     def each(self, patterns: Sequence[Node], nodes: Sequence[Node], bindings: Bindings) -> list[Bindings]:
-        found = [bindings]
-        for pattern, node in zip(patterns, nodes, strict=True):
+        found, position = self.match(patterns[0], nodes[0], bindings), 1
+        while found and position < len(patterns):
             if len(found) == 1:
-                found = self.match(pattern, node, found[0])
+                found = self.match(patterns[position], nodes[position], found[0])
             else:
-                found = [more for partial in found for more in self.match(pattern, node, partial)]
-            if not found:
-                break
+                found = self.after_each(found, patterns[position], nodes[position])
+            position += 1
         return found
+
+    def after_each(self, partials: list[Bindings], pattern: Node, node: Node) -> list[Bindings]:
+        return [more for partial in partials for more in self.match(pattern, node, partial)]
 
     def product(self, pattern: Node, node: Node, bindings: Bindings) -> list[Bindings]:
         first, second = pattern.args
@@ -116,12 +133,18 @@ class _Matcher:
 
     def terms(self, patterns: Sequence[Node], terms: Sequence[Node], bindings: Bindings) -> list[Bindings]:
         wanted, given = [], []
-        for position, (pattern, term) in enumerate(zip(patterns, terms, strict=True)):
-            either = pattern.op == "pm" or (position == 0 and pattern.op != "sub")
-            if not either and (pattern.op == "sub") != (term.op == "sub"):
-                return []
+        for position, pattern in enumerate(patterns):
+            term = terms[position]
+            if pattern.op == "sub":
+                if term.op != "sub":
+                    return []
+                term = term.args[0]
+            elif term.op == "sub":
+                if position and pattern.op != "pm":
+                    return []
+                term = signed(term)
             wanted.append(pattern.args[0] if pattern.op in ("pm", "sub") else pattern)
-            given.append(term.args[0] if pattern.op == "sub" else signed(term) if term.op == "sub" else term)
+            given.append(term)
         return self.each(wanted, given, bindings)
 
     def whole_sum(self, patterns: Sequence[Node], terms: Sequence[Node], bindings: Bindings) -> list[Bindings]:

@@ -7,7 +7,20 @@ from math import comb
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from whywrong.maths.limits import MAX_BITS, TooLarge, Undecided, Undefined, spend
-from whywrong.maths.tree import OPAQUE, PLUS_MINUS, STRUCTURE, UNIT, Node, add, div, mul, neg, number, power
+from whywrong.maths.tree import (
+    OPAQUE,
+    PLUS_MINUS,
+    STRUCTURE,
+    UNIT,
+    Node,
+    add,
+    div,
+    mul,
+    neg,
+    number,
+    power,
+    whole_number,
+)
 from whywrong.maths.values import rational
 
 Polynomial = fmpq_mpoly
@@ -51,8 +64,8 @@ class Ring:
 
     def difference(self, left: Node, right: Node) -> Quotient:
         spend(left.size + right.size)
-        top, bottom = self.quotient(right)
-        return _sum(self.quotient(left), (-top, bottom))
+        (c, d), (a, b) = self.quotient(right), self.quotient(left)
+        return (a - c, b) if b is d else _sum(a, b, -c, d)
 
     def quotient(self, node: Node) -> Quotient:
         op, args = node.op, node.args
@@ -61,18 +74,31 @@ class Ring:
         if op == "sym":
             if node.text in self.fixed:
                 return _CONTEXT.constant(self.fixed[node.text]), _ONE
-            return GENERATORS[self.generator(node.text, node)], _ONE
+            index = self.indices.get(node.text)
+            return GENERATORS[self.generator(node.text, node) if index is None else index], _ONE
         if op == "mul" or op == "qty":
+            if (scale := args[0].value) is not None and args[1].op == "sym":
+                return self.quotient(args[1])[0] * scale, _ONE
             (a, b), (c, d) = self.quotient(args[0]), self.quotient(args[1])
-            return _product(a, c), _product(b, d)
+            return _product(a, c), b if d is _ONE else _product(b, d)
         if op == "add" or op == "mixed":
-            return reduce(_sum, map(self.quotient, args))
+            top, bottom = self.quotient(args[0])
+            for term in args[1:]:
+                if term.value is not None and bottom is _ONE:
+                    top = top + term.value
+                else:
+                    top, bottom = _sum(top, bottom, *self.quotient(term))
+            return top, bottom
         if op == "sub" or op == "neg":
+            if args[0].value is not None:
+                return _CONTEXT.constant(-args[0].value), _ONE
             top, bottom = self.quotient(args[0])
             return -top, bottom
         if op == "paren":
             return self.quotient(args[0])
         if op == "div":
+            if args[0].value is not None and args[1].value:
+                return _CONTEXT.constant(args[0].value / args[1].value), _ONE
             (a, b), (c, d) = self.quotient(args[0]), self.quotient(args[1])
             return _divided(_product(a, d), _product(b, c))
         if op == "percent":
@@ -84,8 +110,8 @@ class Ring:
             return self.raised(node, args[0], exponent)
         if op == "call" and node.text == "sqrt" and len(args) == 1:
             return self.raised(node, args[0], fmpq(1, 2))
-        if op == "call" and node.text == "root" and (index := rational(args[-1])) and index.q == 1 and 1 < index < 13:
-            return self.raised(node, args[0], 1 / index)
+        if op == "call" and node.text == "root" and (order := rational(args[-1])) and order.q == 1 and 1 < order < 13:
+            return self.raised(node, args[0], 1 / order)
         return self.opaque(node)
 
     def raised(self, node: Node, base: Node, exponent: fmpq) -> Quotient:
@@ -118,18 +144,20 @@ class Ring:
 
     def tree(self, polynomial: Polynomial) -> Node:
         """The polynomial written out, highest power first."""
+        if polynomial.total_degree() <= 0:
+            return number(polynomial.leading_coefficient() if polynomial else 0)
         terms: list[Node] = []
-        count = len(self.nodes)
+        count, ordered = len(self.nodes), sorted(enumerate(self.nodes), key=lambda pair: _order(pair[1]))
         found = [(list(map(int, powers[:count])), coefficient) for powers, coefficient in polynomial.terms()]
         for powers, coefficient in sorted(found, key=lambda term: -sum(term[0])):
-            present = sorted((i for i, n in enumerate(powers) if n), key=lambda i: _order(self.nodes[i]))
-            parts = [self.nodes[i] if powers[i] == 1 else power(self.nodes[i], number(powers[i])) for i in present]
-            if abs(coefficient.p) != 1 or not parts:
-                parts.insert(0, number(fmpq(abs(coefficient.p))))
+            parts = [node if powers[i] == 1 else power(node, number(powers[i])) for i, node in ordered if powers[i]]
+            top, bottom = int(coefficient.p), int(coefficient.q)
+            if abs(top) != 1 or not parts:
+                parts.insert(0, whole_number(abs(top)))
             term = reduce(mul, parts)
-            term = term if coefficient.q == 1 else div(term, number(fmpq(coefficient.q)))
-            terms.append(term if coefficient > 0 else Node("sub", (term,)) if terms else neg(term))
-        return add(*terms) if terms else number(0)
+            term = term if bottom == 1 else div(term, whole_number(bottom))
+            terms.append(term if top > 0 else Node("sub", (term,)) if terms else neg(term))
+        return add(*terms)
 
 
 def _order(node: Node) -> tuple[int, str]:
@@ -142,7 +170,7 @@ def used(polynomial: Polynomial) -> list[int]:
 
 
 def height(polynomial: Polynomial) -> int:
-    return max((coefficient.height_bits() for coefficient in polynomial.coeffs()), default=0)
+    return max(map(fmpq.height_bits, polynomial.coeffs()), default=0)
 
 
 def _fits(polynomial: Polynomial, count: int) -> bool:
@@ -172,8 +200,8 @@ def _product(a: Polynomial, b: Polynomial) -> Polynomial:
     return result
 
 
-def _sum(first: Quotient, second: Quotient) -> Quotient:
-    (a, b), (c, d) = first, second
+def _sum(a: Polynomial, b: Polynomial, c: Polynomial, d: Polynomial) -> Quotient:
+    """a/b + c/d"""
     if b is d or b == d:
         return a + c, b
     return _product(a, d) + _product(c, b), _product(b, d)
@@ -203,6 +231,8 @@ def simplified(node: Node) -> Node:
     """Expanded, with like terms collected and common factors cancelled."""
     ring = Ring()
     top, bottom = ring.quotient(node)
+    if bottom is _ONE:
+        return ring.tree(top)
     common = top.gcd(bottom)
     top, bottom = _divided(top / common, bottom / common)
     if bottom.is_constant():

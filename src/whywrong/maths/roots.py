@@ -35,6 +35,8 @@ def roots(left: Node, right: Node, variable: str, fixed: Mapping[str, fmpq], ima
     """The values of one variable at which two sides may be equal, with the other variables fixed."""
     ring = Ring(fixed)
     top, _ = ring.difference(left, right)
+    if len(ring.nodes) == 1 and variable in ring.indices:
+        return Roots(_of_polynomial(top, 0, imaginary) if top.total_degree() > 0 else [], complete=True)
     moving = {index for index, node in enumerate(ring.nodes) if variable in node.symbols}
     if moving.isdisjoint(used(top)):
         return Roots([], complete=True)
@@ -78,8 +80,9 @@ def _resultant(a: Polynomial, b: Polynomial, index: int) -> Polynomial:
 
 
 def _of_polynomial(polynomial: Polynomial, index: int, imaginary: bool) -> list[Value]:
-    degree = int(polynomial.degrees()[index])
-    size = height(polynomial)
+    """The roots of one that holds no generator but this."""
+    degree = int(polynomial.total_degree())
+    size = height(polynomial) if degree > 1 else 0
     if degree > _MAX_DEGREE or (degree > 1 and degree * size > 40_000):
         raise TooLarge("its degree is too high")
     coefficients = polynomial.coeffs()[::-1]
@@ -187,9 +190,12 @@ def zeros(trees: Sequence[Node], variable: str, fixed: Mapping[str, fmpq]) -> li
 
 def edges(tree: Node, poles: bool = True) -> Iterator[Node]:
     """The expressions at whose zeros the tree changes its formula or, with `poles`, is divided by zero."""
-    for node in walk(tree):
+    stack = [tree]
+    while stack:
+        node = stack.pop()
         if not node.holds & VARIABLE:
             continue
+        stack += node.args[::-1]
         if node.op == "div" and poles:
             yield node.args[1]
         elif node.op == "pow":

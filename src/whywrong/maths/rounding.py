@@ -102,4 +102,4 @@ class _Loose(Evaluator):
                 return node.value
             step = fmpq(1, 10 ** places(node))
             return arb(node.value + step / 4, step * fmpq(749, 1000))
-        return super().value(node if node.value is None else node.with_args(node.args))
+        return super().value(node)

@@ -64,10 +64,13 @@ def overlap(first: Node, second: Node, over: Collection[str] | None = None, imag
     return result
 
 
-@lru_cache(maxsize=256)
 def solutions(statement: Node, imaginary: bool = False) -> Overlap:
     """Examples of a statement's solutions, as `shared`. Callers share the result, and must not change it."""
-    imaginary = imaginary or bool(statement.holds & IMAGINARY)
+    return _solutions(statement, imaginary or bool(statement.holds & IMAGINARY))
+
+
+@lru_cache(maxsize=256)
+def _solutions(statement: Node, imaginary: bool) -> Overlap:
     result = Overlap()
     # Its own budget, so that what the caller has left does not depend on what was remembered.
     with budget(MAX_WORK // 4):
@@ -83,8 +86,11 @@ def is_multiple(first: Node, second: Node) -> bool:
         one, other = _with_zero_side(first, ring), _with_zero_side(second, ring)
     except Undefined:
         return False
-    if not one or not other or any(node.symbols and node.op not in ("sym", "apply") for node in ring.nodes):
+    if not one or not other:
         return False
+    for node in ring.nodes:
+        if node.symbols and node.op not in ("sym", "apply"):
+            return False
     (a, below_a, sign_a), (b, below_b, sign_b) = one, other
     if not a or not b or below_a != below_b:
         return False
@@ -118,7 +124,8 @@ def _with_values_named(statement: Node) -> Node:
 def _candidates(
     statements: Sequence[Node], over: Collection[str] | None, imaginary: bool, result: Overlap
 ) -> Iterator[Point]:
-    names = sorted({name for statement in statements for name in statement.symbols})
+    """The points worth testing, for one statement or two."""
+    names = sorted(statements[0].symbols | statements[-1].symbols)
     conditions = list(dict.fromkeys(rel for statement in statements for rel in relations(statement)))
     if len(names) <= 1:
         yield from _along(names[0], {}, statements, conditions, imaginary, result) if names else [{}]

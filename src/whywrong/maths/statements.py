@@ -35,13 +35,13 @@ _SIGNS_THAT_HOLD: dict[str, tuple[int | None, ...]] = {
 }
 FLIPPED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤", "=": "=", "≠": "≠", "≈": "≈"}
 _MAX_CASES = 64
+_EXACT = {fmpq}
 ALWAYS = relation(ZERO, "=", ZERO)
 NEVER = relation(ZERO, "≠", ZERO)
 
 
 def is_statement(node: Node) -> bool:
-    node = bare(node)
-    if node.op in ("list", "set", "and", "or"):
+    if node.op in ("list", "set", "and", "or", "paren"):
         return bool(node.args) and is_statement(node.args[0])
     return node.op in STATEMENTS
 
@@ -201,11 +201,11 @@ def cases(statement: Node) -> list[list[Node]]:
 def holds(statement: Node, point: Point, imaginary: bool = False) -> bool:
     """Whether it is true at a point. A relation is false where a side has no value."""
     if statement.op == "rel":
-        left = rational(statement.args[0], point) if all(type(v) is fmpq for v in point.values()) else None
+        left = rational(statement.args[0], point) if {*map(type, point.values())} <= _EXACT else None
         right = None if left is None else rational(statement.args[1], point)
         if left is not None and right is not None:
             spend(statement.size)
-            return (left > right) - (left < right) in _SIGNS_THAT_HOLD[statement.text]
+            return (0 if left == right else 1 if left > right else -1) in _SIGNS_THAT_HOLD[statement.text]
         try:
             return sign(minus(*statement.args), point, imaginary) in _SIGNS_THAT_HOLD[statement.text]
         except Undefined:

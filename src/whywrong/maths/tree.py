@@ -35,11 +35,12 @@ STRUCTURE: Final = 32
 IMAGINARY: Final = 64
 UNKNOWN_FUNCTION: Final = 128
 CALLS: Final = 256
+GRID: Final = 512
 LETTERS: Final = VARIABLE | UNKNOWN_FUNCTION
 
 STATEMENTS: Final = frozenset({"rel", "and", "or", "not", "in"})
 BINDERS: Final = frozenset({"bar", "sum", "prod", "lim", "integral"})
-_COLLECTIONS = ("list", "tuple", "set", "ratio", "union", "intersect", "interval", "such", "matrix", "rem")
+_COLLECTIONS = ("list", "set", "ratio", "union", "intersect", "interval", "such", "rem")
 _HOLDS = {
     "sym": VARIABLE,
     "unit": UNIT,
@@ -50,8 +51,10 @@ _HOLDS = {
     "call": CALLS,
     **dict.fromkeys((*BINDERS, "deriv"), CALCULUS),
     **dict.fromkeys((*STATEMENTS, *_COLLECTIONS), STRUCTURE),
+    **dict.fromkeys(("tuple", "matrix"), STRUCTURE | GRID),
 }
 
+_LONG = 10**100
 _NO_SYMBOLS: frozenset[str] = frozenset()
 
 
@@ -59,7 +62,7 @@ class Node:
     """One operation and its operands. Treat it as frozen; two nodes are equal when they are written alike."""
 
     # A plain class, because a frozen dataclass takes three times as long to build and the search builds many.
-    __slots__ = ("_hash", "_symbols", "args", "end", "holds", "op", "size", "start", "text", "value")
+    __slots__ = ("_hash", "args", "end", "exact", "holds", "op", "size", "start", "symbols", "text", "value")
 
     def __init__(self, op: str, args: tuple[Node, ...] = (), text: str = "", start: int = 0, end: int = 0) -> None:
         self.op = op
@@ -67,17 +70,31 @@ class Node:
         self.text = text
         self.start = start
         self.end = end
-        holds = IMAGINARY if text == "i" and op == "const" else _HOLDS.get(op, 0)
-        size = 1
-        for arg in args:
-            holds |= arg.holds
-            size += arg.size
+        holds, size, symbols = _HOLDS.get(op, 0), 1, _NO_SYMBOLS
+        if args:
+            for arg in args:
+                holds |= arg.holds
+                size += arg.size
+                if arg.symbols:
+                    if not symbols:
+                        symbols = arg.symbols
+                    elif not arg.symbols <= symbols:
+                        symbols = symbols | arg.symbols
+            if text in symbols and op in BINDERS and len(args) > 1:
+                symbols = _free_in(args, text)
+        elif op == "sym":
+            symbols = frozenset((text,))
+        elif text == "i" and op == "const":
+            holds = IMAGINARY
         self.holds: int = holds
         self.size: int = size
+        self.symbols: frozenset[str] = symbols
+        """The names of its free variables."""
         self.value: fmpq | None = None
-        """The exact value of a number, and of any other node once it is known to be rational."""
+        """The value of a numeral."""
+        self.exact: fmpq | None = None
+        """Where `rational` keeps what it has worked out. Nothing else may read it, as that depends on earlier work."""
         self._hash = 0
-        self._symbols: frozenset[str] | None = None
 
     def __eq__(self, other: object) -> bool:
         return self is other or (
@@ -94,23 +111,16 @@ class Node:
             return self.text or self.op
         return f"({' '.join(filter(None, (self.op, self.text, *map(repr, self.args))))})"
 
-    @property
-    def symbols(self) -> frozenset[str]:
-        """The names of its free variables."""
-        if not self.holds & VARIABLE:
-            return _NO_SYMBOLS
-        if self._symbols is None:
-            if self.op == "sym":
-                self._symbols = frozenset((self.text,))
-            else:
-                parts = [arg.symbols for arg in self.args if arg.holds & VARIABLE]
-                if parts and self.op in BINDERS and len(self.args) > 1:
-                    parts[0] -= {self.text}
-                self._symbols = parts[0].union(*parts[1:]) if parts[1:] else parts[0]
-        return self._symbols
+    def __getstate__(self) -> tuple[None, dict[str, object]]:
+        """Without its hash, which differs from one process to another."""
+        return None, {name: getattr(self, name) for name in self.__slots__} | {"_hash": 0}
 
     def with_args(self, args: Sequence[Node]) -> Node:
         return Node(self.op, tuple(args), self.text, self.start, self.end)
+
+
+def _free_in(args: tuple[Node, ...], bound: str) -> frozenset[str]:
+    return (args[0].symbols - {bound}).union(*(limit.symbols for limit in args[1:]))
 
 
 def literal(text: str, value: fmpq, start: int = 0, end: int = 0) -> Node:
@@ -122,12 +132,16 @@ def literal(text: str, value: fmpq, start: int = 0, end: int = 0) -> Node:
 
 def number(value: fmpq | int) -> Node:
     """A rational as a whole number or a fraction."""
-    value = fmpq(value)
-    if value < 0:
-        return neg(number(-value))
-    if value.q == 1:
-        return literal(str(value.p), value)
-    return div(number(fmpq(value.p)), number(fmpq(value.q)))
+    top, bottom = int(value.numerator), int(value.denominator)
+    size = whole_number(abs(top)) if bottom == 1 else div(whole_number(abs(top)), whole_number(bottom))
+    return neg(size) if top < 0 else size
+
+
+def whole_number(value: int) -> Node:
+    """The numeral of one that is not negative."""
+    exact = fmpq(value)
+    # Python refuses to write out a very long integer.
+    return literal(str(value if value < _LONG else exact), exact)
 
 
 def decimal_places(value: fmpq) -> int | None:
@@ -143,6 +157,8 @@ def decimal_places(value: fmpq) -> int | None:
 
 def decimal(value: fmpq, places: int | None = None) -> Node:
     """A rational as a decimal where it ends, padded to `places`; otherwise as a fraction."""
+    if not places and value.q == 1:
+        return number(value)
     if value < 0:
         return neg(decimal(-value, places))
     needed = decimal_places(value)
@@ -225,7 +241,8 @@ def walk(node: Node) -> Iterator[Node]:
     while stack:
         node = stack.pop()
         yield node
-        stack.extend(node.args[::-1])
+        if node.args:
+            stack += node.args[::-1]
 
 
 def rebuilt(node: Node, holds: int, change: Callable[[Node], Node]) -> Node:

@@ -55,12 +55,15 @@ def rational(node: Node, point: Point | None = None) -> fmpq | None:
     """The exact value, or None where it is irrational, undefined, too large or depends on another variable."""
     if node.value is not None:
         return node.value
-    if point is None and node.holds & ~_CLOSED:
-        return None
+    is_closed = not node.holds & ~_CLOSED
+    if node.exact is not None or (point is None and not is_closed):
+        return node.exact
     try:
         value: fmpq = Evaluator(point or {}, exact_only=True).value(node)
     except MathsError:
         return None
+    if is_closed:
+        node.exact = value
     return value
 
 
@@ -136,8 +139,6 @@ class Evaluator:
         if type(result) is fmpq:
             if result.height_bits() > MAX_BITS:
                 raise TooLarge(_TOO_LARGE)
-            if self.exact_only and not node.holds & ~_CLOSED:
-                node.value = result
         elif not result.is_finite():
             raise Undefined("it has no value")
         return result

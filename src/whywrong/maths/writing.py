@@ -75,7 +75,7 @@ _MARKUP_AFTER = re.compile(r"(?:\s*(?:\\[)\]\\]|\$(?![\d.]|\\?[A-Za-z])|\\end\{\
 class _Plain:
     def write(self, node: Node, floor: int = 0) -> str:
         text = self.compose(node)
-        return self.fence("(", text, ")") if self.tightness(node) < floor else text
+        return self.fence("(", text, ")") if floor and node.args and self.tightness(node) < floor else text
 
     def tightness(self, node: Node) -> int:
         return _TIGHTNESS.get(node.op, _ATOM)
@@ -92,7 +92,7 @@ class _Plain:
     def compose(self, node: Node) -> str:
         op, args = node.op, node.args
         if op in ("num", "sym", "const"):
-            return self.leaf(node.text)
+            return node.text if node.text.isalnum() else self.leaf(node.text)
         if op in ("unit", "words"):
             return self.prose(node.text)
         if op == "add":
@@ -102,7 +102,8 @@ class _Plain:
         if op in _BETWEEN:
             return self.prose(_BETWEEN[op]).join(self.write(arg, _TIGHTNESS[op] + 1) for arg in args)
         if op == "rel":
-            return self.write(args[0], 6) + "".join(f" {sign} {self.write(side, 6)}" for _, sign, side in links(node))
+            onward = [f" {sign} {self.write(side, 6)}" for _, sign, side in links(node)]
+            return self.write(args[0], 6) + "".join(onward)
         if op == "mul":
             return self.product(node)
         if op == "div":

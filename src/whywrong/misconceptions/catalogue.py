@@ -1,5 +1,6 @@
 """The catalogue: each misconception as a short definition that can be read, run and taught from."""
 
+import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -8,6 +9,10 @@ from importlib.resources import files
 from typing import Any
 
 from whywrong.misconceptions.rulebook import Rulebook
+
+# How our own files of rules are laid out. A test holds what these find to what a TOML parser does.
+_HEADING = re.compile(r"\n\[([\w-]+)\]\n")
+_RULES = re.compile(r'\nrules = \[((?:\s*"[^"]*",?)*)')
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,9 +74,17 @@ class Catalogue(Mapping[str, Misconception]):
     __eq__ = object.__eq__
     __hash__ = object.__hash__
 
+    def rules(self) -> list[tuple[str, str]]:
+        """Every rule, after the id of its entry."""
+        return [(entry.id, rule) for entry in self.values() for rule in entry.rules]
+
+    def sayings(self) -> list[tuple[str, str]]:
+        """Everything that a student may say, after the id of the entry that it describes."""
+        return [(entry.id, saying) for entry in self.values() for saying in entry.says]
+
     @cached_property
     def rulebook(self) -> Rulebook:
-        return Rulebook((entry.id, rule) for entry in self.values() for rule in entry.rules)
+        return Rulebook(self.rules())
 
     def is_own(self, id: str) -> bool:
         return id in self and id not in built_in()
@@ -92,14 +105,44 @@ def entries_of(table: Mapping[str, Any]) -> list[Misconception]:
     return entries
 
 
+class _BuiltIn(Catalogue):
+    """Parses an entry when it is first asked for. Parsing them all would be an eighth of a cold start."""
+
+    def __init__(self) -> None:
+        super().__init__(())
+        self._texts: dict[str, str] = {}
+        for file in sorted((files(__package__) / "rules").iterdir(), key=lambda file: file.name):
+            topic, *parts = _HEADING.split("\n" + file.read_text("utf-8"))
+            self._texts |= {id: f"{topic}\n[{id}]\n{body}" for id, body in zip(parts[::2], parts[1::2], strict=True)}
+
+    def __getitem__(self, id: str) -> Misconception:
+        if id not in self._entries:
+            table = tomllib.loads(self._texts[id])
+            table[id]["says"] = self._says.get(id, [])
+            self._entries[id] = entries_of(table)[0]
+        return self._entries[id]
+
+    def __contains__(self, id: object) -> bool:
+        return id in self._texts
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._texts)
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
+    @cached_property
+    def _says(self) -> dict[str, list[str]]:
+        return tomllib.loads((files(__package__) / "says.toml").read_text("utf-8"))
+
+    def rules(self) -> list[tuple[str, str]]:
+        listed = ((id, found[1]) for id, text in self._texts.items() if (found := _RULES.search(text)))
+        return [(id, rule) for id, strings in listed for rule in strings.split('"')[1::2]]
+
+    def sayings(self) -> list[tuple[str, str]]:
+        return [(id, saying) for id in self for saying in self._says.get(id, ())]
+
+
 @cache
 def built_in() -> Catalogue:
-    package = files(__package__)
-    says = tomllib.loads((package / "says.toml").read_text("utf-8"))
-    entries = []
-    for file in sorted((package / "rules").iterdir(), key=lambda file: file.name):
-        table = tomllib.loads(file.read_text("utf-8"))
-        for id in says.keys() & table.keys():
-            table[id]["says"] = says[id]
-        entries += entries_of(table)
-    return Catalogue(entries)
+    return _BuiltIn()

@@ -5,6 +5,7 @@ from fractions import Fraction
 from whywrong.misconceptions.signatures import Signature
 
 _FLOOR = 2e-4
+_MOST_PARTS = 10_000
 
 
 def chance(right: Signature | None, written: Signature, has_letters: bool) -> float:
@@ -24,9 +25,14 @@ def _of_number(right: float, written: float) -> float:
     """Wrong numbers crowd round the right one, and favour those that are simple to write."""
     if max(abs(right), abs(written)) > 1e15:
         return 0.0
-    a, b = (Fraction(value).limit_denominator(10_000) for value in (right, written))
-    steps = abs(a - b) * a.denominator
-    near = 0.16 / (1 + float(steps)) ** 1.15 if steps.denominator == 1 else 0.0
-    whole = 0.03 / (1 + abs(right - written)) ** 1.15 if (a - b).denominator == 1 and a.denominator > 1 else 0.0
-    simple = 0.03 / ((3 + abs(b.numerator)) * b.denominator)
+    (p, q), (r, s) = _as_fraction(right), _as_fraction(written)
+    steps, left_over = divmod(abs(p * s - r * q), s)  # Of the right number's own denominator.
+    near = 0.0 if left_over else 0.16 / (1 + float(steps)) ** 1.15
+    whole = 0.03 / (1 + abs(right - written)) ** 1.15 if q > 1 and not left_over and not steps % q else 0.0
+    simple = 0.03 / ((3 + abs(r)) * s)
     return near + whole + simple
+
+
+def _as_fraction(value: float) -> tuple[int, int]:
+    exact = value.as_integer_ratio()
+    return exact if exact[1] <= _MOST_PARTS else Fraction(value).limit_denominator(_MOST_PARTS).as_integer_ratio()

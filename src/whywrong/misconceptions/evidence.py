@@ -2,16 +2,17 @@
 
 from whywrong.maths.tree import Node
 from whywrong.maths.writing import to_text
+from whywrong.misconceptions.catalogue import Catalogue
 from whywrong.misconceptions.search import Outcome
 from whywrong.questions.phrases import grammar
 from whywrong.questions.quantities import is_quantity
 
 
-def evidence_for(outcome: Outcome, written: Node) -> str:
+def evidence_for(outcome: Outcome, written: Node, catalogue: Catalogue) -> str:
     first, *others = outcome.changes
     text = f"It turns {_shown(first.before)} into {_shown(first.after)}"
     for change in others:
-        name = outcome.search.catalogue[change.id].name
+        name = catalogue[change.id].name
         second_error = "" if change.id == first.id else f"a second error ({name[0].lower()}{name[1:]}) turns "
         text += f", and {second_error}{_shown(change.before)} into {_shown(change.after)}"
     line = to_text(written)

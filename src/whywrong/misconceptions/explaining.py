@@ -48,6 +48,9 @@ class Explanation:
         return replace(self, odds=min(self.odds, 1.0))
 
 
+_Best = dict[str, tuple[Outcome, float]]
+"""For each misconception, its likeliest way to the student's line, and the weight of that."""
+
 _search = lru_cache(maxsize=256)(Search)
 
 
@@ -90,11 +93,8 @@ class _Line:
             (lambda _: True) if search.integrated_by else might_match(signature, search.unknown, self.tolerance)
         )
 
-    def weight_of(self, outcome: Outcome) -> float:
-        return outcome.weight * resemblance(outcome.line, self.tree)
-
     def is_reached_by(self, outcome: Outcome) -> bool:
-        if not self.might_be(outcome.line) or not outcome.signature.matches(self.signature, self.tolerance):
+        if not outcome.signature.matches(self.signature, self.tolerance):
             return False
         return not self.only_form or is_written_as(outcome.line, self.tree)
 
@@ -102,12 +102,12 @@ class _Line:
 def _explain(task: Task, before: Node, line: _Line) -> list[Explanation]:
     search = line.search
     small_step = line.tree.size >= _SMALL_STEP * before.size and line.tree.size > 3 and before is not task.subject
-    best: dict[str, Outcome] = {}
+    best: _Best = {}
     weight = odds = 0.0
     for steps in range(2 if small_step else ROUNDS + 1):
         weight += _gather(search.round(steps), line, best)
         odds = _ONE_RULE / max(weight, 2.0) / line.coincidence
-        if any(line.weight_of(outcome) * odds > _SETTLED for outcome in best.values()):
+        if best and any(own * odds > _SETTLED for _, own in best.values()):
             break
     found = _explanations(best, odds, line)
     if line.only_form or any(explanation.odds > _BEYOND_DOUBT for explanation in found):
@@ -124,21 +124,19 @@ def _explain(task: Task, before: Node, line: _Line) -> list[Explanation]:
     return found + (pairs if line.has_letters else [pair.suggested() for pair in pairs])
 
 
-def _gather(outcomes: list[Outcome], line: _Line, best: dict[str, Outcome]) -> float:
+def _gather(outcomes: list[Outcome], line: _Line, best: _Best) -> float:
     """Keep the likeliest way that each misconception reaches the line, and give the weight of all that were tried."""
     for outcome in outcomes:
-        if line.is_reached_by(outcome):
-            id = outcome.changes[0].id
-            if id not in best or line.weight_of(outcome) > line.weight_of(best[id]):
-                best[id] = outcome
-    return sum(outcome.weight for outcome in outcomes)
+        if line.might_be(outcome.line) and line.is_reached_by(outcome):
+            id, weight = outcome.changes[0].id, outcome.weight * resemblance(outcome.line, line.tree)
+            if id not in best or weight > best[id][1]:
+                best[id] = outcome, weight
+    return sum([outcome.weight for outcome in outcomes])
 
 
-def _explanations(best: dict[str, Outcome], odds: float, line: _Line) -> list[Explanation]:
+def _explanations(best: _Best, odds: float, line: _Line) -> list[Explanation]:
     names = line.search.catalogue
     return [
-        Explanation(
-            id, names[id].name, Kind.MISCONCEPTION, odds * line.weight_of(outcome), evidence_for(outcome, line.tree)
-        )
-        for id, outcome in best.items()
+        Explanation(id, names[id].name, Kind.MISCONCEPTION, odds * weight, evidence_for(outcome, line.tree, names))
+        for id, (outcome, weight) in best.items()
     ]

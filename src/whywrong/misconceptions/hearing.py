@@ -44,9 +44,11 @@ class Said:
 
     def includes(self, phrase: "Said") -> bool:
         """Whether it says all that the phrase says. What a phrase denies need only go unsaid, unless that is all."""
+        if not phrase.affirmed <= self.affirmed:
+            return False
         if not phrase.affirmed:
             return bool(phrase.denied) and phrase.denied <= self.denied - self.affirmed
-        return phrase.affirmed <= self.affirmed - self.denied and self.affirmed.isdisjoint(phrase.denied)
+        return phrase.affirmed.isdisjoint(self.denied) and self.affirmed.isdisjoint(phrase.denied)
 
 
 def hear(text: str) -> Said:
@@ -133,12 +135,16 @@ def _words(text: str) -> Iterator[_Word]:
     """The longest known phrase at each place, in each of its roles, without fillers, digits and LaTeX."""
     plain = re.sub("['’`]", "", text[:_MAX_TEXT].casefold())
     words = [_respelt(word) for word in _WORD.findall(plain) if word[0] != "\\"]
-    lexicon, at = _lexicon(), 0
+    lexicon, openers, at = _lexicon(), _openers(), 0
     while at < len(words):
-        phrases = (words[at : at + length] for length in range(_LONGEST_PHRASE, 1, -1))
-        phrase = next((some for some in phrases if " ".join(some) in lexicon), words[at : at + 1])
+        phrase = words[at : at + 1]
+        if words[at] in openers:
+            phrases = (words[at : at + length] for length in range(_LONGEST_PHRASE, 1, -1))
+            phrase = next((some for some in phrases if " ".join(some) in lexicon), phrase)
         if senses := lexicon.get(" ".join(phrase)):
-            yield from (sense for sense in senses if sense[0] is not _Role.FILLERS)
+            for sense in senses:
+                if sense[0] is not _Role.FILLERS:
+                    yield sense
         elif len(phrase[0]) > 1:
             yield _Role.OTHER, phrase[0].removesuffix("s")
         at += len(phrase)
@@ -156,6 +162,12 @@ def _respelt(word: str) -> str:
         near = [known for known in spellings if known[0] == word[0] and len(known) >= _SHORTEST_MISSPELT]
         outline = next(iter(get_close_matches(outline, near, 1, _CLOSE)), outline)
     return spellings.get(outline, word)
+
+
+@cache
+def _openers() -> frozenset[str]:
+    """The words that begin a longer phrase."""
+    return frozenset(phrase.split()[0] for phrase in _lexicon() if " " in phrase)
 
 
 @cache

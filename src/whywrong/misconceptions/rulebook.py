@@ -5,20 +5,25 @@ from functools import lru_cache
 from itertools import accumulate, islice
 from typing import NamedTuple
 
-from whywrong.maths.matching import matches
-from whywrong.maths.patterns import Rewrite, could_apply, read_pattern, read_rewrite, results
+from whywrong.maths.limits import budget
+from whywrong.maths.matching import Match, Place, matches, places_for
+from whywrong.maths.patterns import read_pattern
+from whywrong.maths.remembering import remembered
+from whywrong.maths.rules import Rule
 from whywrong.maths.tree import Node
-from whywrong.misconceptions.procedures import PROCEDURES
+from whywrong.misconceptions.procedures import rule
 from whywrong.misconceptions.procedures.substitution import SEALED
 from whywrong.questions.phrases import grammar
 
+MAX_WORK = 60_000
+"""On the rules for one round of a search."""
 _MAX_RESULTS = 4
-_MAX_SHAPES = 20_000
-_TESTS_OF_SHAPE = {
-    name: PROCEDURES[name]
-    for name in ("hasLetter", "isMatrix", "isMonomial", "isNumber", "isPercent", "isPlain", "isTerm")
-}
-"""Conditions that give the same answer for every tree of one shape."""
+_MAX_SHAPES = 4_000
+_OF_SHAPE = frozenset(
+    "hasLetter isMatrix isMonomial isNumber isPercent isPlain isReady isTerm "
+    "bareAmounts leftToRight meaning sidesSwapped sumsFirst withoutBrackets".split()
+)
+"""Procedures that apply to every tree of one shape, or to none."""
 
 
 class Change(NamedTuple):
@@ -30,8 +35,17 @@ class Change(NamedTuple):
     """The part that it changed, before and after."""
 
 
-_Group = tuple[Node, list[tuple[str, Rewrite]]]
-"""A pattern, and the rules that share it."""
+Path = tuple[Node, int, "Path"] | None
+"""Where a part stands in a tree: its parent, its position there, and where the parent stands."""
+
+
+class _Group(NamedTuple):
+    """The rules that share a pattern and could apply to one shape."""
+
+    pattern: Node
+    rules: list[tuple[str, Rule]]
+    places: list[Place] | None
+    """In a longer sum, the terms that could match."""
 
 
 class Rulebook:
@@ -39,53 +53,105 @@ class Rulebook:
         self._unread: dict[str, list[tuple[str, str]]] = {}
         for id, text in rules:
             self._unread.setdefault(_function_of(text), []).append((id, text))
-        self._groups = lru_cache(maxsize=None)(self._read)
+        self._groups = lru_cache(maxsize=256)(self._read)
         self._by_shape: dict[object, list[_Group]] = {}
-        self._at = lru_cache(maxsize=4_096)(self._changes_at)
+        self._at = remembered(self._changes_at, 1_024, MAX_WORK)
 
-    def _read(self, function: str) -> list[tuple[Node, list[tuple[str, str]]]]:
-        """The rules about one named function, or all the others, by pattern. The rest of each is read if it fits."""
-        groups: dict[Node, list[tuple[str, str]]] = {}
-        for id, text in self._unread.get(function, ()):
-            groups.setdefault(read_pattern(text), []).append((id, text))
+    def _read(self, op: str, function: str) -> list[tuple[Node, dict[str, list[str]]]]:
+        """The patterns for one operation or named function, and each one's rules by id. Those are read if it fits."""
+        groups: dict[Node, dict[str, list[str]]] = {}
+        for id, text in (*(self._unread.get(function, ()) if function else ()), *self._unread.get("", ())):
+            pattern = read_pattern(text)
+            if pattern.op in (op, "sym") or (pattern.op, op) == ("neg", "sub"):
+                groups.setdefault(pattern, {}).setdefault(id, []).append(text)
         return list(groups.items())
+
+    def _patterns_for(self, node: Node) -> list[tuple[Node, dict[str, list[str]]]]:
+        return self._groups(node.op, node.text if node.text in self._unread else "")
 
     def _fitting(self, node: Node) -> list[_Group]:
         """The rules that could apply to a tree of this shape."""
+        fitting = []
+        for pattern, by_id in self._patterns_for(node):
+            ways, places = _loose_matches(pattern, node)
+            rules = [(id, rule(text).for_shape(ways, _OF_SHAPE)) for id in by_id if ways for text in by_id[id]]
+            if possible := [(id, one) for id, one in rules if one]:
+                fitting.append(_Group(pattern, possible, places))
+        return fitting
+
+    def _changes_at(self, node: Node) -> list[Change]:
         shape = _shape(node)
         fitting = self._by_shape.get(shape)
         if fitting is None:
-            fitting = []
-            for pattern, texts in (*(self._groups(node.text) if node.op == "call" else ()), *self._groups("")):
-                if ways := matches(pattern, node, loose=True):
-                    rules = [(id, read_rewrite(text)) for id, text in texts]
-                    if possible := [rule for rule in rules if could_apply(rule[1], ways, _TESTS_OF_SHAPE)]:
-                        fitting.append((pattern, possible))
             if len(self._by_shape) > _MAX_SHAPES:
                 self._by_shape.clear()
-            self._by_shape[shape] = fitting
-        return fitting
-
-    def _changes_at(self, node: Node) -> tuple[Change, ...]:
+            with budget():  # Its own, or the first tree of each shape would pay for the rest.
+                fitting = self._by_shape[shape] = self._fitting(node)
         found = []
-        for pattern, rules in self._fitting(node):
-            if ways := matches(pattern, node):
-                for id, rewrite in rules:
-                    for result in islice(results(rewrite, ways, PROCEDURES), _MAX_RESULTS):
-                        if result != node:
+        for pattern, rules, places in fitting:
+            ways = matches(pattern, node, False, places)
+            for id, one in rules if ways else ():
+                made = 0
+                for way in ways:
+                    if result := one.result(way):
+                        if result.size != node.size or result != node:
                             found.append(Change(id, node, result))
-        return tuple(found)
+                        if (made := made + 1) == _MAX_RESULTS:
+                            break
+        return found
 
-    def changes(self, node: Node) -> Iterator[tuple[Change, Node]]:
+    def sites(self, tree: Node) -> Iterator[tuple[list[Change], Path]]:
+        """For each part of the tree that a rule changes, outermost first: its changes, and where it stands."""
+        for node, path in _parts(tree):
+            if changes := self._at(node):
+                yield changes, path
+
+    def first_by(self, id: str, tree: Node) -> Node | None:
+        """The tree after the first change that one misconception makes to it. No other's rules are run."""
+        for node, path in _parts(tree):
+            for pattern, texts in self._patterns_for(node):
+                for text in texts.get(id, ()):
+                    for result in islice(filter(None, map(rule(text).result, matches(pattern, node))), _MAX_RESULTS):
+                        if result != node:
+                            return placed(result, path)
+        return None
+
+    def changes(self, tree: Node) -> Iterator[tuple[Change, Node]]:
         """Each change that a rule makes anywhere in the tree, with the whole tree that results."""
-        if node.op != "paren" and node.args:
-            for change in self._at(node):
-                yield change, change.after
-        for position, arg in enumerate(node.args):
-            if arg.args and node.op != "mixed" and node.text not in SEALED:
-                for change, result in self.changes(arg):
-                    spliced = result.args if node.op == "add" == result.op and not result.text else (result,)
-                    yield change, node.with_args((*node.args[:position], *spliced, *node.args[position + 1 :]))
+        for changes, path in self.sites(tree):
+            for change in changes:
+                yield change, placed(change.after, path)
+
+
+def placed(part: Node, path: Path) -> Node:
+    """The whole tree, with this part at the end of the path."""
+    while path:
+        parent, position, path = path
+        args = list(parent.args)
+        args[position : position + 1] = part.args if parent.op == "add" == part.op and not part.text else (part,)
+        part = Node(parent.op, tuple(args), parent.text, parent.start, parent.end)
+    return part
+
+
+def _parts(tree: Node) -> Iterator[tuple[Node, Path]]:
+    """The operations that a rule may change, each before its operands."""
+    stack: list[tuple[Node, Path]] = [(tree, None)] if tree.args else []
+    while stack:
+        node, path = stack.pop()
+        if node.op != "paren":
+            yield node, path
+        if node.op != "mixed" and node.text not in SEALED:
+            for position in reversed(range(len(node.args))):
+                if node.args[position].args:
+                    stack.append((node.args[position], (node, position, path)))
+
+
+def _loose_matches(pattern: Node, node: Node) -> tuple[list[Match], list[Place] | None]:
+    """With the places in a sum at which they are."""
+    if pattern.op != "add":
+        return matches(pattern, node, loose=True), None
+    found = {place: matches(pattern, node, True, [place]) for place in places_for(pattern, node)}
+    return [way for ways in found.values() for way in ways], [place for place, ways in found.items() if ways]
 
 
 def _function_of(rule: str) -> str:
@@ -96,7 +162,8 @@ def _function_of(rule: str) -> str:
 
 
 def _shape(node: Node) -> object:
-    """All that a loose match can see of a tree."""
-    if not node.args:
-        return node.op if node.op in ("num", "sym") else (node.op, node.text)
-    return (node.op, node.text, *map(_shape, node.args))
+    """All that a loose match can see of a tree. A sum or an integral may hide a letter, so its own counts."""
+    shape: list[object] = [node.op, node.text, not node.symbols]
+    for arg in node.args:
+        shape.append(arg.op if arg.op in ("num", "sym") else _shape(arg))
+    return tuple(shape)

@@ -30,7 +30,7 @@ def described(words: str, catalogue: Catalogue) -> dict[str, str]:
 
 @lru_cache(maxsize=8)
 def _sayings(catalogue: Catalogue) -> list[tuple[str, str, Said]]:
-    sayings = [(entry.id, saying, meaning(saying)) for entry in catalogue.values() for saying in entry.says]
+    sayings = [(id, saying, meaning(saying)) for id, saying in catalogue.sayings()]
     return sorted(sayings, key=lambda listed: len(listed[2].affirmed))
 
 

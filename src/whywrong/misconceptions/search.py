@@ -6,8 +6,8 @@ depends on the student, so a class shares one search for each line.
 
 import threading
 import tomllib
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property
 from importlib.resources import files
 from itertools import islice
@@ -16,7 +16,7 @@ from typing import TypeVar
 from whywrong.maths.limits import OutOfWork, budget
 from whywrong.maths.tree import Node
 from whywrong.misconceptions.catalogue import Catalogue
-from whywrong.misconceptions.rulebook import Change, Rulebook
+from whywrong.misconceptions.rulebook import MAX_WORK, Change, Rulebook, placed
 from whywrong.misconceptions.signatures import Signature, bounded_signature
 
 _Item = TypeVar("_Item")
@@ -28,30 +28,35 @@ _MAX_OUTCOMES = 100
 """In one round."""
 _FIRST_ERRORS = 8
 _MAX_SIZE = 120
-_WORK = 60_000
 _RIGHT_STEP = 0.7
 """How much less likely an explanation is for each right step that the student must have left unwritten."""
 _SAME_AGAIN = 1.5
 """A student who holds a misconception applies it wherever it fits, so twice is likelier than once."""
 
 
-@dataclass(frozen=True)
 class Outcome:
-    """A line that a student could reach, and how."""
+    """A line that a student could reach, and how. Treat it as frozen."""
 
-    line: Node
-    changes: tuple[Change, ...]
-    """The wrong steps, in order."""
-    weight: float
-    search: "Search"
+    # A plain class, as for Node. It does not hold its search, since a cycle would keep both until the collector ran.
+    __slots__ = ("_letters", "_signature", "changes", "line", "weight")
+
+    def __init__(self, line: Node, changes: tuple[Change, ...], weight: float, letters: tuple[str, str]) -> None:
+        self.line = line
+        self.changes = changes
+        """The wrong steps, in order."""
+        self.weight = weight
+        self._letters = letters
+        self._signature: Signature | None = None
 
     @property
     def ids(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(change.id for change in self.changes))
 
-    @cached_property
+    @property
     def signature(self) -> Signature:
-        return self.search.signature(self.line) or _NO_VALUE
+        if self._signature is None:
+            self._signature = bounded_signature(self.line, *self._letters) or _NO_VALUE
+        return self._signature
 
 
 _NO_VALUE = Signature("no value", ())
@@ -66,11 +71,12 @@ def methods() -> Rulebook:
 class Search:
     def __init__(self, start: Node, catalogue: Catalogue, unknown: str = "", integrated_by: str = "") -> None:
         self.catalogue = catalogue
-        self.unknown, self.integrated_by = unknown, integrated_by
+        self.unknown, self.integrated_by = self._letters = unknown, integrated_by
         self.right = self.signature(start)
         self._lines = [[start] if start.size <= _MAX_SIZE else []]
         self._rounds: list[list[Outcome]] = []
-        self._made: set[Change] = set()
+        self._made: dict[Node, list[Change]] = {}
+        """The changes of the rounds so far, by the part that they change."""
         self._lock = threading.RLock()
 
     def signature(self, line: Node) -> Signature | None:
@@ -107,7 +113,7 @@ class Search:
         likeliest = sorted((*self.round(0), *self.round(1)), key=lambda outcome: -outcome.weight)
         wrong = (first for first in likeliest if not (self.right and first.signature.matches(self.right)))
         outcomes = (
-            Outcome(line, (*first.changes, change), first.weight * self.catalogue[change.id].weight, self)
+            Outcome(line, (*first.changes, change), first.weight * self.catalogue[change.id].weight, self._letters)
             for first in islice(wrong, _FIRST_ERRORS)
             for change, line in self.catalogue.rulebook.changes(first.line)
             if change.id != first.changes[0].id
@@ -115,27 +121,46 @@ class Search:
         return _within_budget(outcomes, _MAX_OUTCOMES)
 
     def _from(self, line: Node, weight: float) -> Iterator[Outcome]:
-        places: dict[str, dict[Node, Change]] = {}
-        earlier = frozenset(self._made)
-        for change, result in self.catalogue.rulebook.changes(line):
+        catalogue, letters = self.catalogue, self._letters
+        places: dict[str, list[Change]] = {}
+        counts: dict[Node, int] = {}
+        for changes, path in catalogue.rulebook.sites(line):
+            part = changes[0].before
+            made = self._made.setdefault(part, [])
             # The same change to the same part means the same thing, whichever right steps came before it.
-            if change not in earlier:
-                self._made.add(change)
-                first = places.setdefault(change.id, {}).setdefault(change.before, change)
-                if first is not change and change.before.op == "add":
-                    places[change.id][change.before] = self._twice(first)
-                yield Outcome(result, (change,), weight * self.catalogue[change.id].weight, self)
+            earlier = made[: counts.setdefault(part, len(made))]
+            for change in changes:
+                if change not in earlier:
+                    made.append(change)
+                    places.setdefault(change.id, []).append(change)
+                    yield Outcome(placed(change.after, path), (change,), weight * catalogue[change.id].weight, letters)
         for id, changes in places.items():
-            if len(changes) > 1 or not self._made.issuperset(changes.values()):
-                used: list[Change] = []
-                result = _everywhere(line, changes, used)
-                if len(used) > 1 or not self._made.issuperset(used):
-                    yield Outcome(result, tuple(used), weight * self.catalogue[id].weight * _SAME_AGAIN, self)
+            if len(changes) > 1 and (again := self._again(line, changes)):
+                yield Outcome(*again, weight * catalogue[id].weight * _SAME_AGAIN, letters)
 
-    def _twice(self, change: Change) -> Change:
+    def _again(self, line: Node, changes: list[Change]) -> tuple[Node, tuple[Change, ...]] | None:
+        """The line with one misconception applied wherever it fits. None where that is nothing new."""
+        by_part: dict[Node, Change] = {}
+        for change in changes:
+            by_part.setdefault(change.before, change)
+        for part, count in Counter(change.before for change in changes).items():
+            if count > 1 and part.op == "add":
+                by_part[part] = self._repeated(by_part[part], count - 1)
+        used: list[Change] = []
+        result = _everywhere(line, by_part, used) if self._is_new(by_part.values()) else line
+        return (result, tuple(used)) if self._is_new(used) else None
+
+    def _is_new(self, changes: Collection[Change]) -> bool:
+        return len(changes) > 1 or any(change not in self._made[change.before] for change in changes)
+
+    def _repeated(self, change: Change, times: int) -> Change:
         """One change to a sum, and then the same again to other terms of it."""
-        again = (result for other, result in self.catalogue.rulebook.changes(change.after) if other.id == change.id)
-        return Change(change.id, change.before, next(again, change.after))
+        after = change.after
+        for _ in range(times):
+            if (again := self.catalogue.rulebook.first_by(change.id, after)) is None:
+                break
+            after = again
+        return Change(change.id, change.before, after)
 
 
 def _everywhere(node: Node, changes: dict[Node, Change], used: list[Change]) -> Node:
@@ -154,7 +179,7 @@ def _distinct(lines: Iterable[Node], known: set[Node]) -> Iterator[Node]:
 
 def _within_budget(items: Iterable[_Item], most: int) -> list[_Item]:
     try:
-        with budget(_WORK):
+        with budget(MAX_WORK):
             return list(islice(items, most))
     except OutOfWork:
         return []

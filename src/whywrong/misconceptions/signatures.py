@@ -59,7 +59,7 @@ def probe(name: str) -> fmpq:
 
 def _float(value: Value) -> float:
     centre = approximately(value.real + value.imag / 7 if type(value) is acb else value)
-    if abs(centre) > _LARGEST:
+    if centre.height_bits() > 900 and abs(centre) > _LARGEST:
         raise Undecided("it is too large")
     return int(centre.p) / int(centre.q)
 

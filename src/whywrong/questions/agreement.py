@@ -47,7 +47,7 @@ def gives_key(task: Task) -> bool:
     """Whether our own working-out agrees with the teacher's key."""
     if task.expected is None:
         return False
-    ours = (task.expected, written(task, task.expected), *task.also)
+    ours = dict.fromkeys((task.expected, written(task, task.expected), *task.also))
     exactly = any(_is_key(task, result, key) for key in task.keys for result in ours)
     return exactly or any(_is_rounded_key(task, key) or _is_positive_root(task, key) for key in task.keys)
 
@@ -60,7 +60,7 @@ def _is_key(task: Task, result: Node, key: Node) -> bool:
         pairs.append((without_units(result), without_units(key.args[1])))
     if task.asks_for(Shape.PERCENTAGE) and key.op != "percent" and not key.holds & STRUCTURE:
         pairs.append((result, Node("percent", (key,))))
-    for pair in pairs:
+    for pair in dict.fromkeys(pairs):
         try:
             if difference(*pair) is None:
                 return True

@@ -9,7 +9,7 @@ from flint import fmpq
 from whywrong.maths.forms import Form, Shape
 from whywrong.maths.matching import matches
 from whywrong.maths.patterns import template
-from whywrong.maths.tree import UNIT, ZERO, Node, call, decimal, walk
+from whywrong.maths.tree import CALLS, UNIT, ZERO, Node, call, decimal, walk
 from whywrong.maths.units import without_units
 from whywrong.maths.values import rational
 from whywrong.questions.phrases import Item, find, fitting, grammar, replaced
@@ -69,12 +69,13 @@ def read_instructions(items: list[Item], words: Sequence[str]) -> Instructions:
 
 def _company(maths: list[Node]) -> set[str]:
     """The words that go with the quantities found, as "line" goes with a gradient."""
-    return {word for node in maths for part in walk(node) if is_quantity(part) for word in grammar().company[part.text]}
+    quantities = (part for node in maths if node.holds & CALLS for part in walk(node) if is_quantity(part))
+    return {word for quantity in quantities for word in grammar().company[quantity.text]}
 
 
 def _without_requests(items: list[Item], found: Instructions, with_maths: bool) -> list[Item]:
     for phrase in fitting("requests", items):
-        if any(name for fragment in phrase.fragments for _, name, _ in fragment) != with_maths:
+        if phrase.has_names != with_maths:
             continue
         while way := next((way for way in find(phrase, items) if _take(found, phrase.meaning, way[0].get("A"))), None):
             items = replaced(items, way[1], None)

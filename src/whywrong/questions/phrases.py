@@ -20,6 +20,7 @@ from typing import Any, Literal, NamedTuple
 from whywrong.maths.choices import Choice
 from whywrong.maths.limits import MathsError
 from whywrong.maths.reading import Piece, Reading, read_tree
+from whywrong.maths.remembering import remembered
 from whywrong.maths.tree import ONE, Node, unsigned
 from whywrong.maths.units import SPELLINGS, unit_of
 from whywrong.questions.procedures.common import compound
@@ -45,6 +46,10 @@ class Phrase:
     unless: frozenset[str]
     pieces: int
     """How many pieces of maths it takes."""
+    fewest: int
+    """How many pieces of maths it can't do without."""
+    has_names: bool
+    """Whether any part of it stands for maths or for any word."""
     meaning: str
 
 
@@ -82,25 +87,24 @@ def _phrase(text: str, meaning: str) -> Phrase:
     fragments = tuple(tuple(map(_part, piece.split())) for piece in pieces if not piece.startswith("!"))
     unless = frozenset(word for piece in pieces if piece.startswith("!") for word in piece[1:].split("|"))
     needs = tuple(part.words for fragment in fragments for part in fragment if part.words and not part.optional)
-    capitals = sum(part.name.isupper() for fragment in fragments for part in fragment)
-    return Phrase(fragments, needs, unless, capitals, meaning.strip())
+    named = [part for fragment in fragments for part in fragment if part.name]
+    capitals = [part for part in named if part.name.isupper()]
+    fewest = sum(not part.optional for part in capitals)
+    return Phrase(fragments, needs, unless, len(capitals), fewest, bool(named), meaning.strip())
 
 
 @cache
 def grammar() -> Grammar:
-    tables: dict[str, dict[str, Any]] = {
-        file.name: tomllib.loads(file.read_text("utf-8")) for file in (files(__package__) / "grammar").iterdir()
-    }
+    in_order = sorted((files(__package__) / "grammar").iterdir(), key=lambda file: file.name)
+    tables: dict[str, dict[str, Any]] = {file.name: tomllib.loads(file.read_text("utf-8")) for file in in_order}
     filler, links, stories = (
         frozenset(word for table in tables.values() for word in table.get(kind, "").split())
         for kind in ("filler", "links", "stories")
     )
-    synonyms = {text: word for _, table in sorted(tables.items()) for text, word in table.get("synonyms", {}).items()}
+    synonyms = {text: word for table in tables.values() for text, word in table.get("synonyms", {}).items()}
     words = tables.pop("requests.toml")
-    quantities = [_phrase(*text.split("->", 1)) for _, table in sorted(tables.items()) for text in table["phrases"]]
-    guesses = [
-        _phrase(*text.split("->", 1)) for _, table in sorted(tables.items()) for text in table.get("guesses", ())
-    ]
+    quantities = [_phrase(*text.split("->", 1)) for table in tables.values() for text in table["phrases"]]
+    guesses = [_phrase(*text.split("->", 1)) for table in tables.values() for text in table.get("guesses", ())]
     definitions: dict[str, list[str]] = {}
     company = {}
     for table in tables.values():
@@ -108,10 +112,12 @@ def grammar() -> Grammar:
             name = text.partition("(")[0]
             definitions.setdefault(name, []).append(text)
             company[name] = frozenset(table.get("company", "").split())
+    # Each is marked at its end, since the engine skips an alternative quickly only if a letter comes first.
+    alternatives = "|".join(rf"(?:{text})\b(?P<s{i}>)" for i, text in enumerate(synonyms))
     return Grammar(
         filler=filler - links,
         links=links,
-        synonyms=re.compile("|".join(rf"(?P<s{i}>\b(?:{text})\b)" for i, text in enumerate(synonyms))),
+        synonyms=re.compile(rf"\b(?=\w)(?:{alternatives})"),
         spellings=tuple(synonyms.values()),
         requests=tuple(_phrase(*entry) for entry in words["requests"].items()),
         notations=words["notations"],
@@ -174,8 +180,7 @@ def _words(words: Sequence[str]) -> list[Item]:
     return list(_items_in(tuple(words))) if words else []
 
 
-@lru_cache(maxsize=1_024)
-def _items_in(words: tuple[str, ...]) -> Sequence[Item]:
+def _read_items(words: tuple[str, ...]) -> Sequence[Item]:
     known = grammar()
     text = " ".join(word for word in words if word[0].isalpha()).replace("out of", "over")
     text = known.synonyms.sub(lambda match: known.spellings[int((match.lastgroup or "")[1:])], text)
@@ -183,6 +188,9 @@ def _items_in(words: tuple[str, ...]) -> Sequence[Item]:
         if named := _named_unit(match):
             return [*_words(text[: match.start()].split()), *named, *_words(text[match.end() :].split())]
     return [word for word in text.replace("work over", "work").split() if word not in known.filler]
+
+
+_items_in = remembered(_read_items, 1_024)
 
 
 def _named_unit(match: re.Match[str]) -> list[Item]:
@@ -259,14 +267,27 @@ def _stem(word: str) -> str:
 
 
 def fitting(kind: Literal["requests", "quantities", "guesses"], items: list[Item]) -> tuple[Phrase, ...]:
-    """The grammar's phrases of one kind whose words are all present, and that no word rules out."""
-    return _fitting(kind, frozenset(item for item in items if isinstance(item, str)))
+    """The grammar's phrases of one kind whose words and maths are all present, and that no word rules out."""
+    words = [item for item in items if isinstance(item, str)]
+    return _fitting(kind, frozenset(words), len(items) - len(words))
 
 
 @lru_cache(maxsize=1_024)
-def _fitting(kind: str, words: frozenset[str]) -> tuple[Phrase, ...]:
-    phrases: tuple[Phrase, ...] = getattr(grammar(), kind)
-    return tuple(p for p in phrases if not any(map(words.isdisjoint, p.needs)) and words.isdisjoint(p.unless))
+def _fitting(kind: str, words: frozenset[str], pieces: int) -> tuple[Phrase, ...]:
+    phrases, index = getattr(grammar(), kind), _by_word(kind)
+    some = (phrases[at] for at in sorted({at for word in ("", *words) for at in index.get(word, ())}))
+    possible = (phrase for phrase in some if phrase.fewest <= pieces and words.isdisjoint(phrase.unless))
+    return tuple(phrase for phrase in possible if not any(map(words.isdisjoint, phrase.needs)))
+
+
+@cache
+def _by_word(kind: str) -> dict[str, list[int]]:
+    """Where to find the phrases that each word could begin to call for. Those that need no word are under ""."""
+    index: dict[str, list[int]] = {}
+    for at, phrase in enumerate(getattr(grammar(), kind)):
+        for word in phrase.needs[0] if phrase.needs else ("",):
+            index.setdefault(word, []).append(at)
+    return index
 
 
 def replaced(items: list[Item], taken: list[int], result: Node | None) -> list[Item]:

@@ -5,10 +5,9 @@ from itertools import islice
 from typing import TypeGuard
 
 from whywrong.maths.limits import Undecided
-from whywrong.maths.patterns import apply, read_rewrite
 from whywrong.maths.tree import CALLS, Node, call, unsigned, walk
 from whywrong.questions.phrases import Item, Phrase, find, fitting, grammar, replaced
-from whywrong.questions.procedures import PROCEDURES, is_unit
+from whywrong.questions.procedures import is_unit, rule
 
 _MAX_REDUCTIONS = 6
 _MAX_WAYS = 24
@@ -48,8 +47,8 @@ def _meanings(phrases: Sequence[Phrase], items: list[Item], **known: Node) -> It
     for phrase in phrases:
         for found, taken in islice(find(phrase, items), _MAX_WAYS):
             maths = {**found, **known}
-            rewrite = read_rewrite(f"phrase({', '.join(maths) or '0'}) -> {phrase.meaning}")
-            for result in apply(rewrite, call("phrase", *(maths.values() or rewrite.pattern.args)), PROCEDURES):
+            rewrite = rule(f"phrase({', '.join(maths) or '0'}) -> {phrase.meaning}")
+            for result in rewrite.apply(call("phrase", *(maths.values() or rewrite.pattern.args))):
                 meanings = result.args if known and result.op == "or" else (result,)
                 yield from ((taken, meaning) for meaning in meanings if _is_defined(meaning))
 
@@ -76,7 +75,7 @@ def is_story(node: Node) -> bool:
 def definition(quantity: Node) -> Node:
     """What one named quantity means. Raises Undecided where its arguments do not fit."""
     for text in grammar().definitions[quantity.text]:
-        for result in apply(read_rewrite(text), quantity, PROCEDURES):
+        for result in rule(text).apply(quantity):
             return result
     raise Undecided(f"we can't work out its {quantity.text}")
 

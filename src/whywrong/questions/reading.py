@@ -49,35 +49,42 @@ def _read(text: str, key: str) -> Task:
     for reading in readings(text, frozenset({Choice.DEGREES} if in_degrees else ())):
         if reading.doubtful:
             break
-        task = _task(text, reading, Task(text, reading.taken & _CONVENTIONS, keys=keys, key=key))
+        task = _task(text, reading, key, keys)
         if task.expected is not None and (not keys or gives_key(task)):
-            return replace(task, agrees=bool(keys))
+            return replace(task, agrees=True) if keys else task
         usual = usual or task
     assert usual is not None
     return usual
 
 
-def _task(text: str, reading: Reading, task: Task) -> Task:
+def _task(text: str, reading: Reading, key: str, keys: tuple[Node, ...]) -> Task:
     trees = [piece.tree for piece in reading.pieces]
     items = items_of(text, reading)
     if len(items) > _MAX_ITEMS:
         items = [*[item for item in items if isinstance(item, str)][-_MAX_ITEMS:], "…"]
-    instructions = read_instructions(items, reading.words)
-    task = replace(
-        task,
+    words = reading.words
+    instructions = read_instructions(items, words)
+    unread = instructions.unknown_words or _PICTURE in text
+    all_read = not unread and not any(node.holds & OPAQUE for node in instructions.maths)
+    task = Task(
+        text,
+        reading.taken & _CONVENTIONS,
+        keys=keys,
+        key=key,
+        understood=all_read,
         forms=tuple(instructions.forms),
         # A step with a unit means nothing until the answer's own unit is known.
         accuracy=None if instructions.step else instructions.accuracy,
         exact=instructions.exact,
         pieces=tuple(trees),
         numbers=tuple(amount for tree in trees for amount in _amounts(tree)),
-        letters=frozenset().union(*(tree.symbols for tree in (*trees, *task.keys[:1]))),
-        words=frozenset(reading.words),
+        letters=frozenset().union(*(tree.symbols for tree in (*trees, *keys[:1]))),
+        words=frozenset(words),
     )
-    unread = instructions.unknown_words or _PICTURE in text
-    all_read = not unread and not any(node.holds & OPAQUE for node in instructions.maths)
-    if all_read and (understood := with_subject(task, instructions.maths, instructions)):
-        return replace(understood, understood=True)
+    if all_read:
+        if understood := with_subject(task, instructions.maths, instructions):
+            return understood
+        task = replace(task, understood=False)
     return next(filter(gives_key, _guesses(task, instructions)), task) if task.keys else task
 
 
@@ -101,7 +108,9 @@ def _is_worth_asking(subject: Node) -> bool:
 
 
 def _amounts(node: Node) -> list[Node]:
+    if not node.args:
+        return [node] if node.op == "num" else []
     simple = node.op in ("div", "qty", "percent", "neg") and all(not arg.args for arg in node.args) and not node.symbols
-    if node.op in ("num", "mixed") or (simple and node.text != "÷"):
+    if node.op == "mixed" or (simple and node.text != "÷"):
         return [node]
     return [amount for arg in node.args for amount in _amounts(arg)]

@@ -11,6 +11,7 @@ from whywrong.maths.limits import MathsError
 from whywrong.maths.solutions import solutions
 from whywrong.maths.statements import as_statement, is_statement, relations
 from whywrong.maths.tree import (
+    CALLS,
     UNKNOWN_FUNCTION,
     ZERO,
     Node,
@@ -152,9 +153,9 @@ def _to_evaluate(task: Task, subject: Node, statements: list[Node], instructions
         return None
     if not expected.symbols and not any(f.shape in (*_WRAPPED, Shape.SINGLE_POWER, Shape.SIMPLEST) for f in forms):
         forms.append(Form(Shape.NUMBER))
-    also = _as_point(subject, expected)
-    task = replace(task, names=names, forms=tuple(dict.fromkeys(forms)), also=also)
-    return _rounded(replace(task, goal=Goal.VALUE, expected=expected), subject, instructions)
+    asked, also = tuple(dict.fromkeys(forms)), _as_point(subject, expected)
+    task = replace(task, goal=Goal.VALUE, subject=subject, expected=expected, also=also, names=names, forms=asked)
+    return _rounded(task, subject, instructions)
 
 
 def _is_just_numbers(subject: Node) -> bool:
@@ -163,9 +164,9 @@ def _is_just_numbers(subject: Node) -> bool:
 
 
 def _rounded(task: Task, subject: Node, instructions: Instructions) -> Task | None:
-    """The task with its subject, inside any rounding. "To the nearest 10 cm" is put into the answer's own unit."""
+    """The task with its subject inside any rounding. "To the nearest 10 cm" is put into the answer's own unit."""
     if instructions.rounding is None:
-        return replace(task, subject=subject)
+        return task
     task, step = replace(task, accuracy=instructions.accuracy), instructions.rounding.args[1]
     unit = unit_of(written(task, task.expected)) if instructions.step and task.expected else None
     if instructions.step and unit and dimension(unit):
@@ -193,7 +194,7 @@ def _with_definitions(subject: Node, definitions: list[Node]) -> Node:
 
 
 def _implied_forms(subject: Node) -> list[Form]:
-    quantities = [node for node in walk(subject) if node.op == "call"]
+    quantities = [node for node in walk(subject) if node.op == "call"] if subject.holds & CALLS else []
     return [
         *(Form(Shape.UNIT, unit=node.args[1]) for node in quantities if node.text == "convert"),
         *(Form(Shape[grammar().forms[node.text]]) for node in quantities if node.text in grammar().forms),

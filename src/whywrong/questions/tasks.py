@@ -99,4 +99,7 @@ class Task:
         return tuple(part for part in parts if part.op == "rel" and len(part.symbols) > 1)
 
     def asks_for(self, shape: Shape) -> bool:
-        return any(form.shape is shape for form in self.forms)
+        for form in self.forms:  # noqa: SIM110 (asked a dozen times a response, and a generator is slower)
+            if form.shape is shape:
+                return True
+        return False

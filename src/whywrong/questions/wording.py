@@ -29,17 +29,23 @@ _DOTS = re.compile(r"\\[lc]?dots|…|\.\.\.")
 
 def plain(text: str) -> str:
     """Without its marks, with `3^{rd}` and "third term" as "3rd", and with a table of values as a substitution."""
-    text = _MARKS.sub("", text)
-    text = _RAISED_ORDINAL.sub(r"\1\2", text)
-    text = _ORDINAL_IN_MATHS.sub(r"\1\2\3", text)
-    text = _SPELLED_POSITION.sub(lambda match: f"{_ORDINALS.index(match[1].lower()) + 1}th", text)
-    text = _TERMS_LISTED.sub("", text)
-    text = _NEAREST_UNIT.sub("nearest 1 ", text)
-    text = _TERM_TO_TERM.sub("termwise", text)
+    lowered = text.lower()  # Looking for a word is far quicker than running a pattern that needs it.
+    if "]" in text or "mark" in lowered or "point" in lowered or "pts" in lowered:
+        text = _MARKS.sub("", text)
+    if "th" in text or "st" in text or "nd" in text or "rd" in text:
+        text = _RAISED_ORDINAL.sub(r"\1\2", text) if "^" in text else text
+        text = _ORDINAL_IN_MATHS.sub(r"\1\2\3", text)
+    if "term" in lowered:
+        text = _SPELLED_POSITION.sub(lambda match: f"{_ORDINALS.index(match[1].lower()) + 1}th", text)
+        text = _TERM_TO_TERM.sub("termwise", _TERMS_LISTED.sub("", text))
+    if "nearest" in text:
+        text = _NEAREST_UNIT.sub("nearest 1 ", text)
     if "interior" in text or "exterior" in text:
         text = _POLYGON.sub(lambda match: f"{_POLYGONS[match[0]]}-sided polygon", text)
-    text = _LETTER_IN_A_NAME.sub(r"\1\2-", text)
-    text = _POINT_LABEL.sub("", text)
+    if "axis" in text or "intercept" in text:
+        text = _LETTER_IN_A_NAME.sub(r"\1\2-", text)
+    if "," in text and "(" in text:
+        text = _POINT_LABEL.sub("", text)
     return with_machine(_GRID.sub(_grid_in_words, text)).strip()
 
 

@@ -32,6 +32,8 @@ _OTHER_ARITHMETIC = re.compile(
     r"(?:bases|binary|octal|hexadecimal|p?mod|modulo|congruen\w+|clock|operation)\b",
     re.IGNORECASE,
 )
+_OTHER_STEMS = ("base", "binary", "octal", "hexadecimal", "mod", "congruen", "clock", "operation")
+"""One of these is in each match, and they are far quicker to look for."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,4 +107,5 @@ def _first_clause(words: Sequence[str]) -> list[str]:
 
 def uses_other_arithmetic(text: str) -> bool:
     """Whether the text may be working in another base or to a modulus, where 7 + 8 = 3 can be true."""
-    return bool(_OTHER_ARITHMETIC.search(text))
+    lowered = text.lower()
+    return any(stem in lowered for stem in _OTHER_STEMS) and bool(_OTHER_ARITHMETIC.search(text))

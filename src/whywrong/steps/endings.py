@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from whywrong.maths.equality import equal
 from whywrong.maths.reading import Piece
@@ -11,14 +11,13 @@ from whywrong.maths.tree import OPAQUE, Node, bare, is_single, joined, walk
 from whywrong.maths.units import without_units
 from whywrong.maths.values import rational
 from whywrong.questions import Goal
-from whywrong.steps.cues import Cues
+from whywrong.steps.cues import PLAIN, Cues
 from whywrong.steps.notebook import Notebook
 
 _MARKED = re.compile(r"\\boxed|####")
 
 
-@dataclass(frozen=True, slots=True)
-class Claim:
+class Claim(NamedTuple):
     piece: Piece
     tree: Node
     cues: Cues
@@ -26,6 +25,11 @@ class Claim:
 
 def note_endings(book: Notebook, line: str, claims: list[Claim]) -> None:
     """Remember what in this line would be the answer, if the working ended here."""
+    if len(claims) == 1 and claims[0].cues is PLAIN and "\\" not in line and "#" not in line:
+        if _could_be_answer(claims[0]) and (book.final is None or not (book.declared or _is_check(book, claims))):
+            book.final, book.final_step, book.declared, book.rivals = claims[0].tree, book.step, False, ()
+            book.results = (*book.results[-6:], book.final)
+        return
     usable = [claim for claim in claims if _could_be_answer(claim)]
     if not usable:
         return
@@ -77,14 +81,14 @@ def _before_reasons(claims: list[Claim]) -> list[Claim]:
 
 def _is_check(book: Notebook, claims: list[Claim]) -> bool:
     """Whether a line checks an answer already given, or is rough work beside it."""
-    if any(word.startswith(("check", "verif")) for claim in claims for word in claim.piece.lead):
-        return True
+    for claim in claims:
+        for word in claim.piece.lead:
+            if word.startswith(("check", "verif")):
+                return True
     if book.task.unknowns and book.cases:
-        unknowns = book.task.unknowns
-        if any(
-            is_statement(c.tree) and not c.tree.symbols.isdisjoint(unknowns) and not c.cues.supposed for c in claims
-        ):
-            return False
+        for _, tree, cues in claims:
+            if is_statement(tree) and not tree.symbols.isdisjoint(book.task.unknowns) and not cues.supposed:
+                return False
         return all(map(subject, book.cases)) or all(claim.tree.symbols for claim in claims)
     # 225 + 278 = 503, after 503 - 278 = 225
     tree = claims[-1].tree

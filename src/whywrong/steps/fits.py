@@ -1,7 +1,9 @@
 """How well the values in an answer fit the right ones, allowing for rounding and for units left unsaid."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
+from itertools import chain
+from typing import TypeVar
 
 from flint import acb, fmpq
 
@@ -15,6 +17,9 @@ from whywrong.maths.values import Value, approximately, evaluate, is_near_zero, 
 from whywrong.questions import Task, written
 from whywrong.questions.keys import number_in
 from whywrong.steps.clocks import clock_minutes, has_clock_words
+
+_Right = TypeVar("_Right")
+_Given = TypeVar("_Given")
 
 
 class Fit(IntEnum):
@@ -30,9 +35,25 @@ def exactly(key: Node, answer: Node) -> Fit:
     return Fit.GOOD if difference(key, answer) is None else Fit.NONE
 
 
-def matched(fits: Sequence[Sequence[Fit]]) -> Fit:
-    """The worst fit, when each right value takes its best answer and each answer its best right value."""
-    return min((max(line, default=Fit.NONE) for line in (*fits, *zip(*fits, strict=True))), default=Fit.NONE)
+def matched(fit: Callable[[_Right, _Given], Fit], rights: Sequence[_Right], givens: Sequence[_Given]) -> Fit:
+    """The worst fit, when each right value takes its best answer and each answer its best right value.
+
+    Each looks first at the one in its own place, so two lists in the same order take one pass.
+    """
+    worst = Fit.GOOD if rights or givens else Fit.NONE
+    for best in chain(_best_fits(fit, rights, givens), _best_fits(lambda b, a: fit(a, b), givens, rights)):
+        if not (worst := min(worst, best)):
+            break
+    return worst
+
+
+def _best_fits(fit: Callable[[_Right, _Given], Fit], these: Sequence[_Right], those: Sequence[_Given]) -> Iterator[Fit]:
+    for place, one in enumerate(these):
+        best = Fit.NONE
+        for step in range(len(those)):
+            if (best := max(best, fit(one, those[(place + step) % len(those)]))) is Fit.GOOD:
+                break
+        yield best
 
 
 def values_fit(task: Task, key: Node, answer: Node, derived: bool) -> Fit:
@@ -59,7 +80,8 @@ def values_fit(task: Task, key: Node, answer: Node, derived: bool) -> Fit:
         return Fit.NONE
     if ordered:
         return min(_scalar_fit(task, a, b, derived) for a, b in zip(keys, answers, strict=True))
-    return matched([[_scalar_fit(task, a, b, derived) for b in answers] for a in keys])
+    keys, answers = (sorted(parts, key=lambda part: rational(part) or 0) for parts in (keys, answers))
+    return matched(lambda a, b: _scalar_fit(task, a, b, derived), keys, answers)
 
 
 def _parts(node: Node, ordered: bool) -> Sequence[Node]:

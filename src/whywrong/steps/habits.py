@@ -235,9 +235,9 @@ def _clock_time(book: Notebook, link: Link) -> Finding | None:
     if book.formal or link.left.op != "add" or not any(map(clock_minutes, map(unsigned, link.left.args))):
         return None
     sides = [unsigned(term) for term in (*link.left.args, link.right)]
-    if any(side.value is None for side in sides) or sum(clock_minutes(side) is not None for side in sides) < 2:
+    if any(rational(side) is None for side in sides) or sum(clock_minutes(side) is not None for side in sides) < 2:
         return None
-    *terms, result = (clock_minutes(side) or side.value or 0 for side in sides)
+    *terms, result = (clock_minutes(side) or rational(side) or 0 for side in sides)
     total = sum(-value if term.op == "sub" else value for term, value in zip(link.left.args, terms, strict=True))
     on_the_clock = result in (total, total - 720) and has_clock_words(book.task)
     return unchecked("It is right if its numbers are times of day.", doubt=True) if on_the_clock else None

@@ -76,7 +76,7 @@ def _points_fit(task: Task, names: tuple[str, ...], points: list[Point], stateme
         return min(number_fit(task, point[name], value) for name, value in values.items()) if complete else Fit.NONE
 
     given = [{min(rel.symbols): given_values(rel)[0] for rel in case} for case in cases(statement)]
-    return matched([[fit(point, values) for values in given] for point in points])
+    return matched(fit, points, given)
 
 
 def _statement_fit(task: Task, names: tuple[str, ...], key: Node, statement: Node) -> Fit | Ruling:

@@ -1,6 +1,7 @@
 """Wrong column methods. Columns are listed from the right, as they are worked."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from flint import fmpq
 
@@ -13,6 +14,7 @@ from whywrong.questions.procedures import exact, procedure
 _MAX_COLUMNS = 12
 
 
+@lru_cache(maxsize=16)  # A dozen rules in turn ask about the same two numbers.
 def _columns(top: Node, bottom: Node) -> tuple[list[tuple[int, int]], int]:
     """The pairs of digits with the points lined up, and how many of them are decimal places."""
     numerals = sides(top), sides(bottom)

@@ -6,7 +6,7 @@ from whywrong.maths.calculus import with_calculus_done
 from whywrong.maths.polynomials import factorised, simplified
 from whywrong.maths.statements import FLIPPED
 from whywrong.maths.terms import negated, signed, split_term
-from whywrong.maths.tree import STRUCTURE, UNIT, Node, add, bare, factors, mul, number, relation, unsigned, walk
+from whywrong.maths.tree import CALLS, STRUCTURE, UNIT, Node, add, bare, factors, mul, number, relation, unsigned, walk
 from whywrong.maths.values import rational
 from whywrong.questions.procedures import exact, procedure, value
 from whywrong.questions.quantities import definition, is_quantity
@@ -20,10 +20,17 @@ def _is_settled(node: Node) -> bool:
 
 
 @procedure
+def is_ready(node: Node) -> bool:
+    """Whether it is one operation whose operands are already numbers."""
+    return (
+        node.op in ("add", "mul", "div", "pow", "call") and all(map(_is_settled, node.args)) and not is_quantity(node)
+    )
+
+
+@procedure
 def worked_out(node: Node) -> Node | None:
     """The result of one operation whose operands are already numbers."""
-    ready = node.op in ("add", "mul", "div", "pow", "call") and all(map(_is_settled, node.args))
-    if not ready or is_quantity(node) or (result := rational(node)) is None or (_is_settled(node) and result.q != 1):
+    if not is_ready(node) or (result := rational(node)) is None or (_is_settled(node) and result.q != 1):
         return None
     return number(result) if any(unsigned(arg).op == "div" for arg in node.args) else value(node)
 
@@ -41,11 +48,9 @@ def meaning(node: Node) -> Node | None:
 @procedure
 def tidied(node: Node) -> Node | None:
     """Expanded, with like terms collected."""
-    return (
-        None
-        if node.holds & (STRUCTURE | UNIT) or any(map(is_quantity, walk(node)))
-        else simplified(with_calculus_done(node))
-    )
+    if node.holds & (STRUCTURE | UNIT) or (node.holds & CALLS and any(map(is_quantity, walk(node)))):
+        return None
+    return simplified(with_calculus_done(node))
 
 
 @procedure

@@ -3,9 +3,9 @@
 from importlib import import_module
 from pkgutil import iter_modules
 
-from whywrong.questions.procedures.common import PROCEDURES, entries, exact, is_unit, like, procedure, value
+from whywrong.questions.procedures.common import PROCEDURES, entries, exact, is_unit, like, procedure, rule, value
 
 for _module in iter_modules(__path__):
     import_module(f"{__name__}.{_module.name}")
 
-__all__ = ["PROCEDURES", "entries", "exact", "is_unit", "like", "procedure", "value"]
+__all__ = ["PROCEDURES", "entries", "exact", "is_unit", "like", "procedure", "rule", "value"]

@@ -1,12 +1,11 @@
 """Gradients of curves, and antiderivatives of sums of powers and standard functions."""
 
 from whywrong.maths.calculus import derivative, with_calculus_done
-from whywrong.maths.patterns import apply, read_rewrite
 from whywrong.maths.polynomials import simplified
 from whywrong.maths.tree import TWO, Node, bare, call, div, mul, number, sym
 from whywrong.maths.values import rational
 from whywrong.questions.procedures.algebra import put_in
-from whywrong.questions.procedures.common import procedure
+from whywrong.questions.procedures.common import procedure, rule
 
 _STANDARD = (
     "sin(U) -> -cos(U)",
@@ -58,7 +57,7 @@ def _of(node: Node, name: str) -> Node | None:
 
 def _of_function(node: Node, name: str) -> Node | None:
     """Each guess is differentiated, and kept if that gives a constant multiple of the function."""
-    guesses = [node, *(guess for text in _STANDARD for guess in apply(read_rewrite(text), node, {}))]
+    guesses = [node, *(guess for text in _STANDARD for guess in rule(text).apply(node))]
     for guess in guesses:
         if scale := rational(simplified(div(derivative(guess, name), node))):
             is_log = guess is not node and guess.text == "ln"

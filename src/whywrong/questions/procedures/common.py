@@ -1,15 +1,16 @@
 """What the grammar's definitions and the catalogue's rules can call, beyond the functions of ordinary maths."""
 
 from collections import Counter
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import TypeVar
 
 from flint import fmpq
 
 from whywrong.maths.limits import Undecided
-from whywrong.maths.patterns import Procedure
+from whywrong.maths.patterns import Procedure, read_rewrite
 from whywrong.maths.polynomials import simplified
 from whywrong.maths.rounding import rounded
+from whywrong.maths.rules import Rule
 from whywrong.maths.tree import (
     STRUCTURE,
     TWO,
@@ -40,6 +41,12 @@ def procedure(function: _Function) -> _Function:
     first, *rest = function.__name__.strip("_").split("_")
     PROCEDURES[first + "".join(map(str.capitalize, rest))] = function
     return function
+
+
+@lru_cache(maxsize=4_096)
+def rule(text: str) -> Rule:
+    """A rewrite that can call these procedures. Raises Unreadable, with the cause, where the text is not one."""
+    return Rule(read_rewrite(text), PROCEDURES)
 
 
 def exact(node: Node) -> fmpq:
