@@ -115,7 +115,7 @@ def mark(
         if rubrics and reading.responses:
             rubrics.require(response.question.id for response in reading.responses)
         prepare(*back.names)
-        _tell(reading.receipts)
+        _tell([str(receipt).replace(str(_EXAMPLE), _EXAMPLE.name) for receipt in reading.receipts])
         responses = read_attached(reading.responses, scans, llm, marker.transcriber)
         markings = list(marker.mark(responses, folder))
         if folder:

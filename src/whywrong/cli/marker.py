@@ -26,6 +26,7 @@ RayAddress = Annotated[
 ]
 
 JOURNAL = "unfinished.db"
+_WORTH_A_LOG = 20_000
 _WORTH_WORKERS = 150_000
 """Characters of work. Less is marked in about the time that it takes to start them."""
 
@@ -68,6 +69,8 @@ class Marker:
         return marked_with(responses, replace(self.means, llm=None))
 
     def _progress(self, progress: ExitStack, total: int) -> Callable[[str, int], None]:
+        if total < _WORTH_A_LOG and not sys.stderr.isatty():
+            return lambda *_: None
         from whywrong.cli.progress import shown_progress
 
         show = progress.enter_context(shown_progress())

@@ -87,8 +87,12 @@ def _questions(overview: Overview) -> Iterator[_Line]:
     width = len(str(max(len(question.marked) for question in shown)))
     for question in filter(shown.__contains__, overview.questions):
         score = f", mean {question.mean}" if question.mean else ""
-        yield _Line(_title(question), style="bold", aside=f"{question.right} of {len(question.marked)} right{score}")
-        if question.key_in_doubt:
+        unjudged = question.outcomes[Outcome.UNSURE] and not (question.right or question.outcomes[Outcome.WRONG])
+        aside = f"not marked{score}" if unjudged else f"{question.right} of {len(question.marked)} right{score}"
+        yield _Line(_title(question), style="bold", aside=aside)
+        if unjudged and not (score or any(item.marking.key for item in question.marked)):
+            yield _Line("It has no key. Give one in a key column, or with --key.", "  ", "yellow")
+        elif question.key_in_doubt:
             yield _Line("Check the key: see below.", "  ", "yellow")
         else:
             yield from _causes(question, width)
