@@ -4,7 +4,9 @@ import re
 from dataclasses import dataclass
 
 from whywrong.evaluation.datasets import Data
-from whywrong.records import Question
+from whywrong.records import InputError, Question
+
+_QUESTIONS = "eedi/train.csv"
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +25,8 @@ class Distractor:
 
 def misconception_names(data: Data) -> dict[str, str]:
     return {
-        row["MisconceptionId"]: row["MisconceptionName"] for row in data.every_record("eedi/misconception_mapping.csv")
+        row.code("MisconceptionId"): row["MisconceptionName"]
+        for row in data.every_record("eedi/misconception_mapping.csv")
     }
 
 
@@ -31,14 +34,18 @@ def distractors(data: Data) -> list[Distractor]:
     """Each wrong option that has a label."""
     names = misconception_names(data)
     found = []
-    for row in data.records("eedi/train.csv", by="QuestionText"):
+    for row in data.records(_QUESTIONS, by="QuestionText"):
         options = {letter: row[f"Answer{letter}Text"] for letter in "ABCD"}
+        if (right := row.code("CorrectAnswer").upper()) not in options:
+            raise InputError(
+                f"{data.path(_QUESTIONS)}: a row's CorrectAnswer is not A to D. Is it the set as published?"
+            )
         topic = f"{row['SubjectName']}: {row['ConstructName']}"
-        question = Question(row["QuestionId"], row["QuestionText"], options[row["CorrectAnswer"]], topic=topic)
+        question = Question(row.code("QuestionId"), row["QuestionText"], options[right], topic=topic)
         worded = any(re.search(r"[A-Za-z]{3}", re.sub(r"\\[A-Za-z]+", "", option)) for option in options.values())
         calculation = not worded and "![" not in "".join((question.text, *options.values()))
         for letter, option in options.items():
-            if (label := row[f"Misconception{letter}Id"].removesuffix(".0")) and letter != row["CorrectAnswer"]:
+            if (label := row.code(f"Misconception{letter}Id")) and letter != right:
                 found.append(
                     Distractor(
                         question,

@@ -9,7 +9,7 @@ def examples(data: Data) -> tuple[list[Misconception], dict[int, list[Labelled]]
     """The misconceptions, and their examples by number. An example's `Explanation` is an expert's, and is left out."""
     entries, numbered = {}, dict[int, list[Labelled]]()
     for row in data.every_record("mae/data.json"):
-        id = row["Misconception ID"]
+        id = row.code("Misconception ID")
         entries[id] = Misconception(id, row["Misconception"])
         question = Question(text=row["Question"], key=row["Correct Answer"], topic=row["Topic"])
         response = Response(question, answer=row["Incorrect Answer"])

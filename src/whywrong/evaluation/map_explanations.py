@@ -29,14 +29,14 @@ def explanations(data: Data) -> list[Explained]:
     rows = data.records("map/train.csv")
     chosen: dict[str, Counter[str]] = defaultdict(Counter)
     for row in rows:
-        if row["Category"].startswith("True"):
-            chosen[row["QuestionId"]][row["MC_Answer"]] += 1
+        if row.code("Category").startswith("True"):
+            chosen[row.code("QuestionId")][row["MC_Answer"]] += 1
     keys = {id: counts.most_common(1)[0][0] for id, counts in chosen.items()}
     found = []
     for row in rows:
-        question = Question(row["QuestionId"], row["QuestionText"], keys.get(row["QuestionId"], ""))
-        response = Response(question, row["StudentExplanation"], row["MC_Answer"], row["row_id"])
-        found.append(Explained(response, row["Category"], row["Misconception"]))
+        question = Question(row.code("QuestionId"), row["QuestionText"], keys.get(row.code("QuestionId"), ""))
+        response = Response(question, row["StudentExplanation"], row["MC_Answer"], row.code("row_id"))
+        found.append(Explained(response, row.code("Category"), row.code("Misconception")))
     return found
 
 

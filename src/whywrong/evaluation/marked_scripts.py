@@ -89,10 +89,8 @@ def realmath(data: Data) -> list[tuple[Response, float]]:
     """Each script, with its question's mark scheme as the solution, and the score that the examiner gave."""
     name = "realmath/realmath_eval.json"
     scripts = []
-    for number, row in enumerate(data.records(name, by="problem_statement"), 1):
-        try:
+    with data.reading(name):
+        for number, row in enumerate(data.records(name, by="problem_statement"), 1):
             question = Question(text=row["problem_statement"], solution=row["reference_answer"])
             scripts.append((Response(question, row["student_response"], id=str(number)), float(row["gt"])))
-        except (KeyError, TypeError, ValueError) as error:
-            raise InputError(f"{data.path(name)}: record {number} lacks {error}. Download it again.") from None
     return scripts

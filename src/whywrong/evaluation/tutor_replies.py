@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from whywrong.evaluation.datasets import Data, Record
-from whywrong.records import InputError
 from whywrong.tutoring.rater import CRITERIA, Reply, Role, Said
 
 V2, V3 = "mrbench/MRBench_V2.json", "mrbench/mrbench_v3_devset.json"
@@ -89,10 +88,8 @@ def mathdial(data: Data) -> list[Preference]:
 
 
 def _in_split(data: Data, name: str, read: Callable[[], Iterator[_Item]]) -> list[_Item]:
-    try:
+    with data.reading(name):
         return [item for item in read() if data.split.holds(item.group)]
-    except (KeyError, TypeError, ValueError, AttributeError) as error:
-        raise InputError(f"{data.path(name)}: a record can't be read ({error}). Is it the set as published?") from None
 
 
 def _judged(row: Record, lessons: Mapping[str, str]) -> Judged:

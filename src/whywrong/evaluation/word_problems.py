@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from whywrong.evaluation.datasets import Data
+from whywrong.evaluation.datasets import Data, Record
 from whywrong.evaluation.splits import Split
 
 _CALCULATOR_NOTE = re.compile(r"<<.*?>>")
@@ -32,7 +32,7 @@ def stepverify(data: Data) -> list[LabelledWorking]:
     """Flawed workings. Most were labelled more than once, and each label is an item."""
     return [
         LabelledWorking(
-            row["problem"], row["reference_solution"], row["student_incorrect_solution"], row["incorrect_index"]
+            row["problem"], row["reference_solution"], row["student_incorrect_solution"], int(row["incorrect_index"])
         )
         for row in data.records("stepverify/dataset.json", by="problem")
     ]
@@ -42,7 +42,7 @@ def mr_gsm8k(data: Data) -> list[LabelledWorking]:
     """Sound and flawed workings, where GSM8K has the problem and so a solution to it."""
     solutions = {_plain(row["question"]): row["answer"] for row in data.every_record("gsm8k/test.jsonl")}
     return [
-        LabelledWorking(row["problem"], solution, row["steps"], None if row["label"] < 0 else row["label"])
+        LabelledWorking(row["problem"], solution, row["steps"], _wrong(row))
         for row in data.records("mr_gsm8k/test.json", by="problem")
         if (solution := solutions.get(_plain(row["problem"])))
     ]
@@ -51,7 +51,7 @@ def mr_gsm8k(data: Data) -> list[LabelledWorking]:
 def processbench(data: Data) -> list[LabelledWorking]:
     """Sound and flawed workings on competition problems, with no solution."""
     return [
-        LabelledWorking(row["problem"], "", row["steps"], None if row["label"] < 0 else row["label"])
+        LabelledWorking(row["problem"], "", row["steps"], _wrong(row))
         for row in data.records("processbench/math.json", by="problem")
     ]
 
@@ -62,6 +62,10 @@ def bigbench(data: Data) -> list[LabelledWorking]:
         LabelledWorking(row["input"], "", row["steps"], row["mistake_index"])
         for row in data.records("bigbench_mistake/multistep_arithmetic.jsonl", by="input")
     ]
+
+
+def _wrong(row: Record) -> int | None:
+    return None if int(row["label"]) < 0 else int(row["label"])
 
 
 def _plain(problem: str) -> str:

@@ -1,4 +1,4 @@
-"""Rubric grading as tasks: one for each subject, and RealMath. The entrants are those of `benchmarks.rubric`."""
+"""Rubric grading as tasks: one for each subject, and RealMath. The entrants are those of `grading.rubric`."""
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future

@@ -61,10 +61,10 @@ def tutoring(work: Work) -> Timed:
 
 
 def importing(work: Work) -> Timed:
-    """`mark` is stopped at its receipt, so it is given no workers to leave behind."""
+    """No command only imports, so `mark` is stopped at its receipt."""
 
     def read() -> int:
-        with started([*WHYWRONG, "mark", work.file, "--jobs", 1]) as process:
+        with started([*WHYWRONG, "mark", work.file]) as process:
             found = _READ.search(heard(process, until=" layout, "))
         # Gradescope's file has students and no responses.
         return max(int(count.replace(",", "")) for count in found.groups()) if found else 0
