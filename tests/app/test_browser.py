@@ -26,6 +26,8 @@ def test_from_a_canvas_export_to_grades_back(browser_page, audit, export):
     page.get_by_role("button", name="Mark the class").click()
     expect(page.get_by_role("alert")).to_contain_text("The rubric, line 1")
     audit(page)
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    page.get_by_role("link", name="Your data").click(no_wait_after=True)
     page.fill("[name=rubric-0]", "")
     page.fill("[name=solution-0]", "3x + 12 = 27 [1]\nx = 5 [1]")
     for other in page.get_by_label("Leave out").all()[1:]:
@@ -60,6 +62,11 @@ def test_from_a_canvas_export_to_grades_back(browser_page, audit, export):
         page.get_by_role("button", name="Download the file").click()
     scores = {row[1]: row[-1] for row in csv.reader(io.StringIO(download.value.path().read_text("utf-8-sig")))}
     assert (scores["101"], scores["102"], scores.get("103")) == ("2", "1", None)
+    page.locator("[name=file]").first.set_input_files(upload(*export("canvas_gradebook.csv")))
+    page.get_by_label("from your gradebook").select_option("Fractions (5502)")
+    expect(page.locator("form", has_text="Canvas").first).to_contain_text(
+        "for the Canvas assignment 'Fractions (5502)'"
+    )
 
     for address in ("/assignments/1/slips", "/assignments/1/history", "/students/2", "/learn", "/classes/1"):
         page.goto(address)

@@ -1,3 +1,6 @@
+import csv
+import io
+
 import pytest
 
 from whywrong.records import InputError
@@ -11,6 +14,7 @@ CELLS = {
     "for add": (BOX, "7 + 8 = 15", "10 + 5 = 15", "7 + 7 = 14"),
     "words": (BOX, "I halved it", "I doubled it", "I guessed"),
     "chance": (BOX, "8 - 5 = 3", "", "10 - 7 = 3"),
+    "shape": ("Shape", "square", "kite", "square"),
     "unused": (BOX, "", "", ""),
 }
 
@@ -55,6 +59,20 @@ def test_a_number_in_its_header_places_it(header):
     assert work(form("solve", "add", "words", words=header)) == work(form("solve", "words", "add"))
 
 
+@pytest.mark.parametrize("name", ["google_forms", "microsoft_forms"])
+def test_an_export_whose_own_columns_show_that_they_were_moved_is_not_read_by_their_order(export, name):
+    rows = csv.reader(io.StringIO(export(name).read_text("utf-8")))
+    csv.writer(text := io.StringIO()).writerows(row[::-1] for row in rows)
+    with pytest.raises(InputError, match="may not belong"):
+        read_upload(name, text.getvalue().encode())
+
+
+def test_microsofts_added_digit_shows_that_two_boxes_were_swapped():
+    content = f"ID,Start time,Completion time,{SOLVE},{BOX}2,{ADD},{BOX}\n1,,,3,added,15,halved\n"
+    with pytest.raises(InputError, match="may not belong"):
+        read_upload("form.csv", content.encode())
+
+
 def test_the_remedy_settles_a_chance_agreement():
     assert ("A", ADD, "8 - 5 = 3", "15") in work(form("solve", "add", "chance", chance="Q2 working"))
 
@@ -62,6 +80,10 @@ def test_the_remedy_settles_a_chance_agreement():
 def test_two_different_boxes_after_a_question_are_one_working():
     reading = form("solve", "for solve", "words", "add", words="Explain your reasoning")
     assert ("A", SOLVE, "x = 6/2 = 3\nI halved it", "3") in work(reading) and len(reading.questions) == 2
+
+
+def test_what_has_a_box_after_it_is_a_question_whatever_its_title():
+    assert ("B", "Shape", "I doubled it", "kite") in work(form("solve", "for solve", "shape", "words"))
 
 
 def test_the_parts_of_a_numbered_question_may_stand_anywhere():

@@ -53,7 +53,7 @@ class Contents:
 def read_contents(draft: Draft, catalogue: Catalogue) -> Contents:
     """Without scans, each of Gradescope's marks has a response, if only an empty one."""
     files = {place: file for place, file in enumerate(draft.files) if place not in draft.options.scans}
-    key, rubrics, notes = None, {}, []
+    key, rubrics, notes = None, dict[str | None, str](), []
     for place in [place for place, (name, _) in files.items() if is_rubric(name)]:
         name, data = files.pop(place)
         rubrics |= {id and plain_id(id): text for id, text in rubrics_in(name, data, catalogue).items()}

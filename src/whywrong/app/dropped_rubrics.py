@@ -30,6 +30,7 @@ def rubrics_in(name: str, data: bytes, catalogue: Catalogue) -> dict[str | None,
 def _parted(text: str) -> Iterator[str]:
     """Each rubric under `questions`. No value is given a type, so 0.50 stays as it was written."""
     root = yaml.compose(text.replace("\N{NO-BREAK SPACE}", " "), yaml.BaseLoader)
+    assert root
     version = [pair for pair in root.value if pair[0].value != "questions"]
     for _, rubric in (pair for key, questions in root.value if key.value == "questions" for pair in questions.value):
         own = yaml.MappingNode(root.tag, [*version, *rubric.value])

@@ -29,17 +29,20 @@ class Box:
     """The position of the question that its header counts to, as in ``Working for Q2``."""
 
 
-def owners(table: Table, boxes: Sequence[Box], questions: Sequence[int]) -> dict[int, int]:
-    """For each box, its question's position. Raises InputError where neither the order nor the work shows that."""
+def owners(table: Table, boxes: Sequence[Box], questions: Sequence[int], is_shuffled: bool) -> dict[int, int]:
+    """For each box, its question's position. Raises InputError where neither the order nor the work shows that.
+
+    ``is_shuffled`` says that the columns are known not to be in their first order.
+    """
     if len(questions) == 1:
         return {box.position: questions[0] for box in boxes}
     found = {box.position: box.numbered for box in boxes if box.numbered is not None and box.numbered == box.follows}
     agreeing = _agreeing(table, [box.position for box in boxes if box.position not in found], questions)
     plain = [box for box in boxes if box.numbered is None]
     places = Counter((box.follows, fold(table.headers[box.position])) for box in plain)
-    is_in_order = all(follows is not None and times == 1 for (follows, _), times in places.items()) and all(
-        agreeing.get(box.position, (box.follows,))[0] == box.follows for box in plain
-    )
+    is_one_each = all(follows is not None and times == 1 for (follows, _), times in places.items())
+    is_belied = any(agreeing[box.position][0] != box.follows for box in plain if box.position in agreeing)
+    is_in_order = is_one_each and not is_belied and not is_shuffled
     for box in boxes:
         question, results = agreeing.get(box.position, (None, 0))
         # One result in common may be chance: this question's working can end at that one's answer.

@@ -76,11 +76,13 @@ def is_bookkeeping(header: str) -> bool:
     return bool(_BOOKKEEPING.search(header))
 
 
-def wide_columns(table: Table, asked: Collection[int], complete: Callable[[Question], Question]) -> list[Column]:
+def wide_columns(
+    table: Table, asked: Collection[int], complete: Callable[[Question], Question], is_shuffled: bool = False
+) -> list[Column]:
     """Gather the columns at the positions ``asked`` into questions, each with its working and answer columns."""
     columns = []
     seen: Counter[str | None] = Counter()
-    for group in _groups(table, asked):
+    for group in _groups(table, asked, is_shuffled):
         question = complete(_question(group.title))
         name = question.id or group.title
         seen[name] += 1
@@ -114,7 +116,7 @@ def wide_layout(table: Table, columns: Sequence[Column]) -> Layout:
     )
 
 
-def _groups(table: Table, asked: Collection[int]) -> list[_Group]:
+def _groups(table: Table, asked: Collection[int], is_shuffled: bool) -> list[_Group]:
     named = {position: name for name, positions in table.columns.items() for position in positions}
     parts = {position: name for position, name in named.items() if name in ("working", "answer")}
     groups = _by_title(table.headers, sorted(set(asked).difference(named)))
@@ -141,7 +143,7 @@ def _groups(table: Table, asked: Collection[int]) -> list[_Group]:
                 by_number.get(plain_id(number[0])) if number else None,
             )
         )
-    found = owners(table, boxes, questions)
+    found = owners(table, boxes, questions, is_shuffled)
     for box in boxes:
         if (owner := found.get(box.position)) is not None:
             at[owner].parts[parts[box.position]].append(box.position)

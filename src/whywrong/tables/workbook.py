@@ -2,6 +2,7 @@
 
 import io
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from xml.etree.ElementTree import ParseError
@@ -70,7 +71,8 @@ def _rows(sheet: CalamineSheet, entries: Entries) -> list[Row]:
     cells: defaultdict[int, dict[int, str]] = defaultdict(dict)
     formulas: defaultdict[int, dict[int, str]] = defaultdict(dict)
     # Its rows begin at the top of the sheet, but its columns at the first that is filled.
-    for y, row in enumerate(sheet.iter_rows(preserve_errors=True)):
+    rows: Iterable[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for y, row in enumerate(rows):
         if row.count("") < len(row):
             for x, value in enumerate(row, sheet.start[1] if sheet.start else 0):
                 if value != "":

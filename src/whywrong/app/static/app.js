@@ -35,6 +35,11 @@ document.addEventListener("change", ({ target }) => {
   if (target.matches("[data-submit]") && target.value) target.form.requestSubmit();
 });
 
+// Before the form hears of the change, so that it checks the new choice.
+document.addEventListener("input", ({ target }) => {
+  if (target.matches("[data-copy]") && target.value) document.querySelector(target.dataset.copy).value = target.value;
+});
+
 // A rubric takes long to type, and one click on a tab would lose it.
 for (const form of all("[data-unsaved]")) {
   let isUnsaved = false;

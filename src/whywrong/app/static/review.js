@@ -63,6 +63,12 @@ document.addEventListener("change", ({ target }) => {
   }
 });
 
+// Maths does not wrap, so a line that is a little too long is set smaller.
+for (const line of document.querySelectorAll(".step .text")) {
+  const fit = line.clientWidth / line.scrollWidth;
+  if (fit < 1) line.style.fontSize = `${Math.max(fit - 0.02, 0.75)}em`;
+}
+
 // Bring the current group and the marked part of a scan into view, without moving the page.
 function reveal(box, part) {
   if (box && part) box.scrollTop += part.getBoundingClientRect().top - box.getBoundingClientRect().top - box.clientHeight / 3;

@@ -24,6 +24,7 @@ class _Column:
     sections: Sequence[str] = ()
     points: float | None = None
     grades: Sequence[str] = ()
+    assignments: Sequence[str] = ()
 
 
 def canvas_gradebook(totals: Sequence[Total], title: str, gradebook: tuple[str, bytes] | None = None) -> Export:
@@ -61,7 +62,9 @@ def canvas_gradebook(totals: Sequence[Total], title: str, gradebook: tuple[str, 
     top = [[*_HEADERS, column.header], ["Points Possible", "", "", "", "", figure(out_of) if out_of else ""]]
     is_new = column.points is None and not ASSIGNMENT.fullmatch(column.header)
     about = f"the {'new ' * is_new}Canvas assignment {column.header!r}"
-    return Export("canvas-gradebook.csv", csv_file([*top, *rows]), about, len(rows), left_out, notes)
+    return Export(
+        "canvas-gradebook.csv", csv_file([*top, *rows]), about, len(rows), left_out, notes, column.assignments
+    )
 
 
 def _column_in(name: str, data: bytes, title: str) -> _Column:
@@ -72,13 +75,15 @@ def _column_in(name: str, data: bytes, title: str) -> _Column:
     students = [student_in(table, row) for row in rows]
     sections = [table.text(row, "class_id") for row in rows]
     position = _position(table, title)
+    assignments = [header for header in table.headers if ASSIGNMENT.fullmatch(header)]
     if position is None:
-        return _Column(inert(title), students, sections)
+        return _Column(inert(title), students, sections, assignments=assignments)
     possible = (row for row in table.rows if any(fold(cell) == "pointspossible" for cell in row.cells))
     points = next((points_in(row.cells[position]) for row in possible), None)
     if points is None:
         raise InputError(f"{name}: {title!r} has no Points Possible. Export the gradebook again, and keep that row.")
-    return _Column(table.headers[position], students, sections, points, [row.cells[position].strip() for row in rows])
+    grades = [row.cells[position].strip() for row in rows]
+    return _Column(table.headers[position], students, sections, points, grades, assignments)
 
 
 def _position(table: Table, title: str) -> int | None:

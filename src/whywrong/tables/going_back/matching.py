@@ -45,6 +45,8 @@ class Export:
     """Each student who gets none, and why. The upload leaves their grade as it is."""
     notes: list[tuple[str, str]] = field(default_factory=list)
     """Each student whose score comes with something to know, and what."""
+    assignments: Sequence[str] = ()
+    """Those in the teacher's gradebook, any of which the scores could go to."""
 
 
 @dataclass(frozen=True, slots=True)

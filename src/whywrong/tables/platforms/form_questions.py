@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from whywrong.tables.columns import QUESTION_COLUMNS, STUDENT_COLUMNS
 from whywrong.tables.key import Key
@@ -42,6 +43,7 @@ def form_layout(
     unsure: Collection[int] = (),
 ) -> Layout | None:
     """``companions`` gives each score or feedback column's question, and ``unsure`` the titles that may be changed."""
+    is_shuffled = _is_shuffled(table.headers, titles, companions)
     table = replace(table, headers=titles, columns=_columns(table, titles, companions, vocabulary))
     scores = {owner: position for position, owner in sorted(companions.items(), reverse=True)}
     taken = {*companions, *(position for positions in table.columns.values() for position in positions)}
@@ -52,7 +54,11 @@ def form_layout(
     asked = [position for position in free if position >= first and _is_question(table, position, scores, key)]
     if _is_long(table, asked, is_quiz=bool(scores) or "total" in table.columns):
         return None
-    columns = wide_columns(table, asked, key.complete)
+    # Whatever its title, what has a box for working after it is a question.
+    own = [position for position, title in enumerate(titles) if title and position not in companions]
+    boxes = set(table.columns.get("working", ()))
+    asked += {at for at, after in pairwise(own) if after in boxes}.intersection(free)
+    columns = wide_columns(table, asked, key.complete, is_shuffled)
     if not columns:
         return None
     entries, by_order = entries_for([column.question for column in columns], key, reworded=False)
@@ -73,6 +79,15 @@ def form_layout(
         scores={question.id: scores[column.position] for column, question in pairs if column.position in scores},
         notes=[*layout.notes, *[BY_ORDER] * by_order],
     )
+
+
+def _is_shuffled(headers: Sequence[str], titles: Sequence[str], companions: Mapping[int, int]) -> bool:
+    """A form writes a score after its question, and a title that repeats before the one that has gained a digit."""
+    first: dict[str, str] = {}
+    for header, title in zip(headers, titles, strict=True):
+        first.setdefault(title, header)
+    is_copy_first = any(len(header) > len(title) and header[-1].isdecimal() for title, header in first.items())
+    return is_copy_first or any(position < owner for position, owner in companions.items())
 
 
 def _columns(

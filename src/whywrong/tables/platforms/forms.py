@@ -119,18 +119,17 @@ def _stem(title: str) -> str:
 
 def _without_added_digits(titles: Sequence[str], companions: Mapping[int, int]) -> tuple[list[str], list[int]]:
     """The titles as they were set, and the positions of those whose last digit may or may not be their own."""
-    first = {title: position for position, title in reversed(list(enumerate(titles)))}
-    echoes = defaultdict(list)
+    known, echoes = set(titles), defaultdict(list)
     for position, owner in companions.items():
         echoes[owner].append(titles[position].casefold())
     mended, unsure = list(titles), []
     for position, title in enumerate(titles):
-        stem = next((title[:-n] for n in (1, 2) if title[-n:].isdecimal() and title[:-n] in first), None)
+        stem = next((title[:-n] for n in (1, 2) if title[-n:].isdecimal() and title[:-n] in known), None)
         if not stem or position in companions:
             continue
         if _ENDS_IN_WORDS.search(stem) or any(echo.endswith(stem.casefold()) for echo in echoes[position]):
             mended[position] = stem
-        elif first[stem] < position:
+        else:
             unsure.append(position)
     return mended, unsure
 
