@@ -6,7 +6,7 @@ import pytest
 from whywrong import Diagnosis, Kind, Marking, Question, Response, Source, Verdict, load_catalogue, mark, mark_responses
 from whywrong.evaluation.synthetic import invented_responses
 from whywrong.evaluation.synthetic_classes import Cause, invented_class
-from whywrong.marking.pooling import findings_of, reconsidered
+from whywrong.marking.pooling import Census, findings_of, reconsidered, sighting_of
 
 
 def row(student="Ana", question="Q1", answer="7", class_id=None, source=Source.RULE, **confidences):
@@ -130,3 +130,20 @@ def test_decoys_do_not_become_diagnoses():
                 promoted += alone is None or alone.kind is not Kind.MISCONCEPTION
     assert decoys > 500
     assert promoted <= 0.01 * decoys
+
+
+@pytest.mark.parametrize("shape", ["classes", "one student", "one question"])
+def test_the_census_does_work_in_step_with_the_rows(shape):
+    def steps(count):
+        students = 1 if shape == "one student" else count if shape == "one question" else count // 10
+        rows = [row(f"S{n % students}", f"Q{n // students}", str(n % 7), signs=0.7, slip=0.2) for n in range(count)]
+        ticks = []
+        with Census() as census:
+            census.add(sighting_of(*one) for one in rows)
+            census._db.set_progress_handler(lambda: ticks.append(1), 100)
+            census.weigh()
+            found = [finding for start in range(0, count, 20) for finding in census.findings(start, start + 20)]
+        assert len(found) == count
+        return len(ticks)
+
+    assert steps(2_000) < 5 * steps(500)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from msgspec import Raw
 from msgspec.msgpack import Decoder, Encoder
 
-from whywrong.marking.first_pass import OUR_FAULT, first_look
+from whywrong.marking.first_pass import OUR_FAULT, first_looks
 from whywrong.marking.pipeline import Looked, Means, second_look, start_opinions
 from whywrong.marking.pooling import Finding, Sighting, sighting_of
 from whywrong.records import Marking, Response, Verdict
@@ -48,7 +48,7 @@ def performed(stage: Stage, rows: Sequence[bytes], means: Means) -> list[bytes]:
     if stage is Stage.READING:
         return [*map(packed, transcribe(map(as_script, rows), means.scans))]
     if stage is Stage.FIRST:
-        return [_sighted(first_look(as_response(row), means.catalogue)) for row in rows]
+        return [*map(_sighted, first_looks([*map(as_response, rows)], means.catalogue))]
     return [*map(packed, second_look(with_opinions(rows, means), means))]
 
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from whywrong.cli.out_folder import remove_drafts
-from whywrong.marking.pipeline import Means, marked_with
+from whywrong.marking.pipeline import Means, fewer_collections, marked_with
 from whywrong.marking.setup import Setup
 from whywrong.records import Marking, Response
 from whywrong.scans import Transcriber, transcribe
@@ -57,6 +57,7 @@ class Marker:
             and _is_little(responses)
         ):
             return marked_with(responses, self.means)
+        self._opened.enter_context(fewer_collections())
         progress = self._opened.enter_context(ExitStack())
         show = self._progress(progress, total)
         markings = self._run.mark(responses, self.means, out and out / JOURNAL, partial(show, "Marking"))

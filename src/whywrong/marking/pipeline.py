@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from whywrong.grading import Rubrics, graded, read_rubrics, rubric_for
 from whywrong.marking.corrections import corrected
-from whywrong.marking.first_pass import first_look, hint_again
+from whywrong.marking.first_pass import first_looks, hint_again
 from whywrong.marking.injection import flagged
 from whywrong.marking.pooling import Finding, findings_of, reconsidered
 from whywrong.marking.scanned import finished, vouched
@@ -99,7 +99,7 @@ def marked_with(responses: Iterable[Response], means: Means) -> Iterator[Marking
     """The whole pipeline in this process, with every row in memory."""
     looked, started, source = list[Looked](), [], iter(vouched(responses, means.scans, means.llm))
     with fewer_collections():
-        while some := [first_look(response, means.catalogue) for response in islice(source, _AT_ONCE)]:
+        while some := first_looks([*islice(source, _AT_ONCE)], means.catalogue):
             looked += some
             started.append(start_opinions(some, means.model))
     opinions = (opinion for finish in started for opinion in finish())

@@ -8,6 +8,8 @@ from dataclasses import is_dataclass
 from types import NoneType, UnionType
 from typing import Any, BinaryIO, get_args, get_origin, get_type_hints
 
+from msgspec import to_builtins
+
 from whywrong.extras import needing
 from whywrong.records import Marking
 from whywrong.reports.json_lines import json_line
@@ -45,8 +47,6 @@ def writing_csv(file: BinaryIO) -> Iterator[Write]:
 @contextmanager
 def writing_parquet(file: BinaryIO) -> Iterator[Write]:
     """With every field, nested as in JSONL, and the same schema whatever the markings hold."""
-    from msgspec import to_builtins
-
     pyarrow = arrow()
     schema = pyarrow.schema(_arrow_type(Marking))
     with pyarrow.parquet.ParquetWriter(file, schema) as writer:

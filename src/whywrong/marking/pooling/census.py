@@ -34,7 +34,7 @@ class Census:
             PRAGMA cache_size = -16000;
             PRAGMA journal_mode = OFF;
             CREATE TABLE sightings (row INTEGER PRIMARY KEY, {", ".join(_COLUMNS)});
-            CREATE TABLE causes (row, id, confidence, PRIMARY KEY (row, id)) WITHOUT ROWID;
+            CREATE TABLE causes (row INTEGER, id, confidence, PRIMARY KEY (row, id)) WITHOUT ROWID;
             BEGIN
         """)
 
