@@ -9,8 +9,7 @@ from dataclasses import replace
 from threading import Thread
 from typing import Any, Self
 
-from whywrong.models.cache import content_key, note_student
-from whywrong.models.llm.memory import recall_reply, remember_reply
+from whywrong.models.cache import content_key, note_student, recall, remember
 from whywrong.models.llm.prompts import Cause, Prompt, Undecided
 from whywrong.models.llm.receipts import Meter, Receipt, recall_receipt, remember_receipt
 from whywrong.models.llm.sending import Sender
@@ -18,6 +17,7 @@ from whywrong.models.llm.settings import Settings, endpoint_of
 from whywrong.models.llm.shapes import Reply, Shape, shape_of
 from whywrong.models.llm.spending import Ledger, Usage, tariff_of
 
+_REPLIES = "replies"
 _ITS_OWN_DOING = (Cause.REFUSED, Cause.CUT_OFF)
 
 
@@ -115,7 +115,7 @@ class LanguageModel:
         return reply
 
     async def _fetch(self, key: str, prompt: Prompt, shape: Shape[Reply], sample: int) -> Reply | Undecided:
-        kept, receipt = recall_reply(key), recall_receipt(key) if self._meters else Receipt()
+        kept, receipt = recall(_REPLIES, key), recall_receipt(key) if self._meters else Receipt()
         reply = shape.read(kept.decode(errors="replace")) if kept else None
         if reply is None or isinstance(reply, Undecided):
             reply = receipt.fault if receipt.max_tokens == self.settings.max_tokens else None
@@ -138,5 +138,5 @@ class LanguageModel:
             for meter in self._meters:
                 meter.receipts[key] = receipt
         if not isinstance(reply, Undecided):
-            remember_reply(key, shape.write(reply))
+            remember(_REPLIES, key, shape.write(reply))
         return reply
