@@ -60,7 +60,7 @@ def latex_spans(text: str) -> list[tuple[int, int, str]]:
             continue  # Typesetting it would drop words that the student wrote.
         start, end = piece.start, piece.end
         floor = spans[-1][1] if spans else 0
-        if markup := _MARKUP_BEFORE.search(text, floor, start):
+        if markup := _MARKUP_BEFORE.search(text, max(floor, start - _MOST_MARKUP), start):
             start = markup.start()
         if markup := _MARKUP_AFTER.match(text, end):
             end = markup.end()
@@ -68,6 +68,7 @@ def latex_spans(text: str) -> list[tuple[int, int, str]]:
     return spans
 
 
+_MOST_MARKUP = 200
 _MARKUP_BEFORE = re.compile(r"(?:(?:\\[(\[]|\$|\\begin\{\w+\*?\}|\\(?:boxed|math[a-z]+)\{|\\left|&)\s*)+$")
 _MARKUP_AFTER = re.compile(r"(?:\s*(?:\\[)\]\\]|\$(?![\d.]|\\?[A-Za-z])|\\end\{\w+\*?\}|\}))+")
 
@@ -75,7 +76,11 @@ _MARKUP_AFTER = re.compile(r"(?:\s*(?:\\[)\]\\]|\$(?![\d.]|\\?[A-Za-z])|\\end\{\
 class _Plain:
     def write(self, node: Node, floor: int = 0) -> str:
         text = self.compose(node)
-        return self.fence("(", text, ")") if floor and node.args and self.tightness(node) < floor else text
+        return self.fenced(node, text, floor) if floor and node.args else text
+
+    def fenced(self, node: Node, text: str, floor: int) -> str:
+        """The node's text, in brackets if it binds less tightly than this. Writing it twice would be exponential."""
+        return self.fence("(", text, ")") if self.tightness(node) < floor else text
 
     def tightness(self, node: Node) -> int:
         return _TIGHTNESS.get(node.op, _ATOM)
@@ -155,7 +160,7 @@ class _Plain:
         if node.text or (self.tightness(second) >= 9 and numeric) or first.text in ("÷", "×") or first.op == "qty":
             return f"{left} × {right}"
         if first.op == "div":
-            left = self.write(first, 11)
+            left = self.fenced(first, left, 11)
         if leftmost.op == "sym" and _LIKE_A_WORD.search(left[-4:] + right[:4]):
             return f"{left} × {right}"
         return left + (" " if leftmost.op == "call" and left[-1].isalpha() else "") + right
@@ -169,9 +174,8 @@ class _Plain:
 
     def power(self, base: str, exponent: Node) -> str:
         text = self.write(exponent)
-        return (
-            base + text.translate(_RAISED) if re.fullmatch(r"-?\d+", text) else f"{base}^{self.write(exponent, _ATOM)}"
-        )
+        is_whole = text.removeprefix("-").isdecimal()
+        return base + text.translate(_RAISED) if is_whole else f"{base}^{self.fenced(exponent, text, _ATOM)}"
 
     def function(self, node: Node) -> str:
         name, first = node.text.rstrip("°"), node.args[0]
@@ -199,17 +203,18 @@ class _Plain:
         return "[" + ", ".join(f"[{self.members(row)}]" for row in node.args) + "]"
 
     def calculus(self, node: Node) -> str:
-        variable, body = node.text, self.write(node.args[0], 10)
+        variable = node.text
         lower, upper = [*map(self.write, node.args[1:]), "", ""][:2]
         bounds = f"_{{{lower}}}^{{{upper}}}" if upper else ""
         if node.op == "deriv":
             return self.fraction(Node("sym", (), "d"), Node("sym", (), "d" + variable)) + self.fence(
                 "(", self.write(bare(node.args[0])), ")"
             )
-        if node.op == "integral":
-            return f"∫{bounds} {body} d{variable}"
         if node.op == "bar":
             return self.fence("[", self.write(node.args[0]), "]") + bounds
+        body = self.write(node.args[0], 10)
+        if node.op == "integral":
+            return f"∫{bounds} {body} d{variable}"
         if node.op == "lim":
             return f"{self.name('lim')}_{{{variable} → {lower}}} {body}"
         return f"{'∑' if node.op == 'sum' else '∏'}_{{{variable}={lower}}}^{{{upper}}} {body}"

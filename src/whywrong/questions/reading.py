@@ -25,7 +25,8 @@ from whywrong.records import Question
 _MAX_ITEMS = 60
 _MAX_PIECES = 8
 _PICTURE = "!["
-_DEGREES = re.compile(r"(?:sin|cos|tan).*(?:°|circ|degrees|\b(?:90|180|360)\b)", re.DOTALL)
+_TRIGONOMETRY = re.compile("sin|cos|tan")
+_DEGREES = re.compile(r"°|circ|degrees|\b(?:90|180|360)\b")
 _CONVENTIONS = frozenset({Choice.DEGREES, Choice.LETTERS, Choice.NATURAL_LOG, Choice.PRODUCT})
 
 
@@ -45,7 +46,8 @@ def _read(text: str, key: str) -> Task:
     keys = key_readings(key)
     usual: Task | None = None
     text = plain(text)
-    in_degrees = _DEGREES.search(text) and "π" not in text and "pi" not in text
+    function = _TRIGONOMETRY.search(text)
+    in_degrees = function and _DEGREES.search(text, function.end()) and "π" not in text and "pi" not in text
     for reading in readings(text, frozenset({Choice.DEGREES} if in_degrees else ())):
         if reading.doubtful:
             break

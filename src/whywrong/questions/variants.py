@@ -22,7 +22,7 @@ _POWER = re.compile(r"\^[({]?$")
 _NAMES_AN_ACCURACY = re.compile(r"\s*(?:decimal|d\.?p|sig|s\.?f)", re.IGNORECASE)
 _LANDMARK = re.compile(r"0|10*|0\.0*1|180|360")
 _WANTS_POWERS = re.compile(r"√|∛|sqrt|root|log|factori[sz]e|\^[({]|²|\^2", re.IGNORECASE)
-_ORDINAL = re.compile(r"([0-9]+)(?:st|nd|rd|th)\b")
+_ORDINAL = re.compile(r"(?<![0-9])([0-9]+)(?:st|nd|rd|th)\b")
 _LETTER = re.compile(r"(?:(?<![A-Za-z\\])|(?<=\bd))[xt](?![A-Za-z])")
 _LONGEST = 400
 _LONGEST_KEY = 60

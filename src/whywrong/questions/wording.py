@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from whywrong.questions.machines import with_machine
 
 _MARKS = re.compile(r"[(\[]\s*(?:total:? )?\d+ ?(?:marks?|points?|pts)\s*[)\]]|(?<=\s)\[\d+\]\s*$", re.IGNORECASE)
-_RAISED_ORDINAL = re.compile(r"(\d+|n)\s*\^\s*\{?\s*(?:\\(?:text|mathrm)\s*\{\s*)?(st|nd|rd|th)\b(?:\s*\}){0,2}")
+_RAISED_ORDINAL = re.compile(r"((?<!\d)\d+|n)\s*\^\s*\{?\s*(?:\\(?:text|mathrm)\s*\{\s*)?(st|nd|rd|th)\b(?:\s*\}){0,2}")
 _ORDINAL_IN_MATHS = re.compile(
     r"(?:\\\(|\$)\s*(\d+|n)\s*(?:(st|nd|rd|th)\s*(?:\\\)|\$)|(?:\\\)|\$)\s*-?(st|nd|rd|th)\b)"
 )
