@@ -161,4 +161,8 @@ def test_a_rubric_file_that_cannot_be_used_is_refused(teacher):
 
 
 def test_a_table_far_past_the_limit_is_refused_unread(teacher):
-    assert "over 500,000 lines" in teacher.reads(teacher.send(("a.csv", b"answer\n" + b"4\n" * 500_000)))
+    table = b"answer\n" + b"4\n" * 500_000
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("a.csv", table)
+    for file in ("a.csv", table), ("a.zip", packed.getvalue()):
+        assert "over 500,000 lines" in teacher.reads(teacher.send(file))

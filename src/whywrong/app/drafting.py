@@ -1,7 +1,7 @@
 """A draft's tables and rubrics -> what they hold."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -11,6 +11,7 @@ from whywrong.app.store.drafts import Draft
 from whywrong.misconceptions import Catalogue
 from whywrong.records import InputError, Question
 from whywrong.tables import Key, Preview, Reading, UnknownLayout, merged, read_pasted, read_upload
+from whywrong.tables.archives import is_archive, read_archive
 from whywrong.tables.files import grids_in
 from whywrong.tables.key import key_from, plain_id
 
@@ -75,7 +76,7 @@ def read_contents(draft: Draft, catalogue: Catalogue) -> Contents:
 
 
 def _read(draft: Draft, files: Mapping[int, tuple[str, bytes]], key: Key | None) -> Reading:
-    lines = (line for _, data in files.values() for line in _FILLED_LINE.finditer(data))
+    lines = (line for file in files.values() for text in _texts(*file) for line in _FILLED_LINE.finditer(text))
     if next(islice(lines, _MOST_LINES, None), None):
         raise _too_many(f"over {_MOST_LINES:,} lines", _MOST_LINES)
     readings = []
@@ -96,6 +97,12 @@ def _read(draft: Draft, files: Mapping[int, tuple[str, bytes]], key: Key | None)
     if not (reading.responses or reading.evaluations or draft.options.scans):
         raise InputError(f"{draft.files[0][0]}: nobody in it has finished any work. Export it again once they have.")
     return reading
+
+
+def _texts(name: str, data: bytes) -> Iterable[bytes]:
+    if is_archive(data):
+        return (member.read() for member in read_archive(name, data) if member.suffix in (".csv", ".tsv", ".jsonl"))
+    return [data]
 
 
 def _too_many(held: str, most: int) -> InputError:
