@@ -25,6 +25,7 @@ from whywrong.models.cache import private_folder
 from whywrong.records import InputError
 
 LOCAL = "local"
+_LOOPBACK = ("127.", "localhost:", "[::1]:")
 _BATCHES_A_CORE, _MOST_BATCHES = 16, 512
 _OBJECT_STORE_BYTES = 200 * 2**20
 
@@ -78,10 +79,13 @@ class Cluster:
 
 
 def _environment(address: str) -> dict[str, str]:
-    quiet = {"RAY_USAGE_STATS_ENABLED": "0"}
-    # Otherwise Ray listens on every interface, and keeps its token in the home folder.
-    ours = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex()}
-    return quiet | ours if address == LOCAL else quiet
+    environment = {"RAY_USAGE_STATS_ENABLED": "0"}
+    if address == LOCAL or address.startswith(_LOOPBACK):
+        # Despite its name. Otherwise Ray listens on every interface, and finds its address by a route to the internet.
+        environment["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+    if address == LOCAL:  # Otherwise it leaves a token in the home folder.
+        environment |= {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex()}
+    return environment
 
 
 def _start(ray: Any, jobs: int | None, opened: ExitStack) -> None:
