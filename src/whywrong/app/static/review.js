@@ -63,10 +63,11 @@ document.addEventListener("change", ({ target }) => {
   }
 });
 
-// Maths does not wrap, so a line that is a little too long is set smaller.
-for (const line of document.querySelectorAll(".step .text")) {
+// Maths does not wrap, and macOS hides the scroll bar. A long line is set smaller, or else shown as it was typed.
+for (const line of document.querySelectorAll("[data-typed]")) {
   const fit = line.clientWidth / line.scrollWidth;
-  if (fit < 1) line.style.fontSize = `${Math.max(fit - 0.02, 0.75)}em`;
+  if (fit < 0.8) line.textContent = line.dataset.typed;
+  else if (fit < 1) line.style.fontSize = `${fit - 0.02}em`;
 }
 
 // Bring the current group and the marked part of a scan into view, without moving the page.
