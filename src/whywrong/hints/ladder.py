@@ -68,7 +68,7 @@ class Trouble:
         return named(self.checked, step, self.secret if is_story(self.question) else None)
 
 
-@lru_cache(maxsize=2_048)
+@lru_cache(maxsize=256)
 def _secret(question: Question) -> Secret:
     return replace(secret_of(read_task(question), ()), is_strict=True)
 

@@ -46,7 +46,7 @@ def in_digits(text: str) -> str:
     return text
 
 
-@lru_cache(maxsize=2_048)
+@lru_cache(maxsize=512)
 def every_number(text: str) -> frozenset[fmpq]:
     """Whatever could be taken for a number, whether or not it stands for one."""
     words = (NUMBER_WORDS.get(word) or SCALE_WORDS.get(word) for word in re.findall("[a-z]+", text.lower()))

@@ -117,7 +117,7 @@ def secret_of(task: Task, seen: Iterable[str]) -> Secret:
     return Secret(task.answer, "" if is_said else words, parts, amounts, passed_over)
 
 
-@lru_cache(maxsize=2_048)
+@lru_cache(maxsize=512)
 def maths_in(text: str) -> tuple[str, tuple[Piece, ...]]:
     """A text with its numbers in digits, and the pieces of maths in that."""
     text = in_digits(text)

@@ -40,7 +40,7 @@ def with_lost_powers(response: Response, marking: Marking) -> Response:
     return mended if best == work else replace(mended, working=best[0], answer=best[1])
 
 
-@lru_cache(maxsize=4_096)
+@lru_cache(maxsize=1_024)
 def _best_reading(
     question: Question, work: _Texts, rivals: tuple[tuple[_Texts, bool], ...], flattened: bool
 ) -> tuple[_Texts, str, bool]:
@@ -61,7 +61,7 @@ def _best_reading(
     return best, "", is_right
 
 
-@lru_cache(maxsize=4_096)
+@lru_cache(maxsize=1_024)
 def _doubt_about_the_question(question: Question, work: _Texts, flattened: bool) -> str:
     for other in _other_questions(question, flattened):
         if _is_right(_judged(other, work)):

@@ -18,7 +18,7 @@ from whywrong.questions.phrases import grammar
 MAX_WORK = 60_000
 """On the rules for one round of a search."""
 _MAX_RESULTS = 4
-_MAX_SHAPES = 4_000
+_MAX_SHAPES = 2_000
 _OF_SHAPE = frozenset(
     "hasLetter isMatrix isMonomial isNumber isPercent isPlain isReady isTerm "
     "bareAmounts leftToRight meaning sidesSwapped sumsFirst withoutBrackets".split()

@@ -87,7 +87,7 @@ def signature(node: Node, unknown: str = "", integrated_by: str = "") -> Signatu
         return None
 
 
-@lru_cache(maxsize=2_048)
+@lru_cache(maxsize=1_024)
 def bounded_signature(node: Node, unknown: str = "", integrated_by: str = "") -> Signature | None:
     """None too where working it out would take too long."""
     try:

@@ -22,6 +22,7 @@ from whywrong.questions.tasks import Task
 from whywrong.questions.wording import plain
 from whywrong.records import Question
 
+_LONG = 600
 _MAX_ITEMS = 60
 _MAX_PIECES = 8
 _PICTURE = "!["
@@ -30,9 +31,12 @@ _DEGREES = re.compile(r"°|circ|degrees|\b(?:90|180|360)\b")
 _CONVENTIONS = frozenset({Choice.DEGREES, Choice.LETTERS, Choice.NATURAL_LOG, Choice.PRODUCT})
 
 
-@lru_cache(maxsize=2_048)
 def read_task(question: Question) -> Task:
-    """What the question asks. A class shares its questions, so each is read once."""
+    """What the question asks. A class shares its questions, so the latest are remembered: fewer if they are long."""
+    return (_of_long if len(question.text) > _LONG else _of_short)(question)
+
+
+def _task_of(question: Question) -> Task:
     try:
         refuse_if_long(question.text, question.key, question.solution)
         with budget():
@@ -40,6 +44,9 @@ def read_task(question: Question) -> Task:
             return replace(task, answer=task.keys[0] if task.keys else task.expected and written(task, task.expected))
     except (MathsError, OutOfWork) as error:
         return Task(problem=f"The question or its key can't be used: {error}.")
+
+
+_of_short, _of_long = lru_cache(maxsize=1_024)(_task_of), lru_cache(maxsize=64)(_task_of)
 
 
 def _read(text: str, key: str) -> Task:
