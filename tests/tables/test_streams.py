@@ -123,3 +123,10 @@ def test_memory_does_not_grow_with_the_file(tmp_path, monkeypatch):
         return most
 
     assert peak(300) * 1.5 > peak(3_000)
+
+
+def test_a_table_past_the_last_column_is_refused(tmp_path):
+    (tmp_path / "a.csv").write_text("answer" + "," * 16_384 + "working\n5\n", "utf-8")
+    for read in (read_responses, lambda path: open_stream([path])):
+        with pytest.raises(InputError, match="over 16,384 columns"):
+            read(tmp_path / "a.csv")

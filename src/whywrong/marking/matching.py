@@ -17,6 +17,7 @@ _SAME_AMONG = 3
 UNPROVED = 0.5
 """The most confidence that likeness of words alone can give."""
 BY_PRECEDENT = "Its words fit, or work like this was given this label on other questions."
+_NEXT = "Nothing points to it. It is only the next in rank."
 
 Ranking = Sequence[tuple[Misconception, float]]
 _Rank = Callable[[Sequence[tuple[Response, Marking]], int], Iterator[Ranking]]
@@ -63,10 +64,8 @@ def _restated(
     if marking.candidates:
         found = marking.candidates[0]
         evidence += f' Our own best explanation is "{found.name}". {found.evidence}'
-    matches = [
-        Diagnosis(entry.id, entry.name, Kind.MISCONCEPTION, round(min(fit, UNPROVED), 3), source, evidence)
-        for entry, fit in ranking
-    ]
+    fits = ((entry, round(min(fit, UNPROVED), 3)) for entry, fit in ranking)
+    matches = [Diagnosis(e.id, e.name, Kind.MISCONCEPTION, fit, source, evidence if fit else _NEXT) for e, fit in fits]
     has_hints = diagnosis is not None and bool(catalogue[diagnosis.id].hints)
     hint = hint_again(response, diagnosis, catalogue) if has_hints else marking.hint
     return replace(marking, candidates=best_first(diagnosis, (*theirs, *matches))[:top], diagnosis=diagnosis, hint=hint)

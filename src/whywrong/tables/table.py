@@ -90,6 +90,8 @@ def find_table(
         return None
     # A title such as "Answers" can pass for a header, but the real one names more columns, or else has more cells.
     index = max(candidates, key=lambda at: (len(named[at]), sum(map(bool, top[at]))))
+    if any(grid.rows[index].cells[_MOST_COLUMNS:]):
+        raise InputError(f"{grid.place}: it has over {_MOST_COLUMNS:,} columns. Split it, or drop unused ones.")
     return table_under(grid, top[index], named[index], grid.rows[index + 1 :], names)
 
 
