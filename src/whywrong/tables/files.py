@@ -16,7 +16,7 @@ from whywrong.records import InputError
 from whywrong.tables.archives import MOST_BYTES, is_archive, read_archive
 from whywrong.tables.delimited import read_delimited
 from whywrong.tables.grid import Grid, Row
-from whywrong.tables.json_lines import json_rows
+from whywrong.tables.json_lines import read_json_lines
 from whywrong.tables.parquet import read_parquet
 
 _TABLES = frozenset({".csv", ".tsv", ".xlsx", ".xls", ".ods", ".jsonl", ".ndjson", ".parquet"})
@@ -104,7 +104,7 @@ def _text_grids(file: str, data: Iterable[bytes], suffix: str, size: int | None)
     first = next(texts, "")
     if suffix in (".jsonl", ".ndjson", ".json") or _JSON_OPENING.match(first):
         header: list[str] = []
-        return _keyed(file, header, json_rows(file, chain([first], texts), header), size)
+        return _keyed(file, header, read_json_lines(file, chain([first], texts), header), size)
     separator, rows = read_delimited(file, chain([first], texts))
     return (Grid(file, some, separator=separator) for some in _in_lots(rows, size))
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from whywrong.records import InputError
-from whywrong.tables.grid import Grid, Row
+from whywrong.tables.grid import Row
 
 # Numbers keep their spelling, since 0.50 and 0.5 are different answers. NaN is how pandas writes an empty cell.
 _DECODER = json.JSONDecoder(
@@ -16,14 +16,7 @@ _BETWEEN = re.compile(r"[\s,]*")
 _REMEDY = 'Write one object a line, such as {"question": "2 + 3", "answer": "5"}.'
 
 
-def read_json_lines(file: str, text: str) -> Grid:
-    """Make a row of each object, under a header of all their keys."""
-    header: list[str] = []
-    rows = list(json_rows(file, [text], header))
-    return Grid(file, [Row(0, header), *rows] if rows else [], keyed=True)
-
-
-def json_rows(file: str, blocks: Iterable[str], header: list[str]) -> Iterator[Row]:
+def read_json_lines(file: str, blocks: Iterable[str], header: list[str]) -> Iterator[Row]:
     """A row for each object. `header` gains each key as it is first met. A block is whole lines."""
     names: dict[str, None] = {}
     for line, record in _records(file, iter(blocks)):

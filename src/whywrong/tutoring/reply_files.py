@@ -40,12 +40,13 @@ def _turns(cell: str, place: str) -> list[tuple[str, str]]:
         if before.strip():
             raise InputError(f"{place}: the dialogue does not say who speaks. {_REMEDY}")
         return list(zip(parts[::2], parts[1::2], strict=True))
+    header: list[str] = []
     try:
-        rows = read_json_lines(place, cell).rows
+        rows = list(read_json_lines(place, [cell], header))
     except InputError:
         raise InputError(f"{place}: the dialogue is not valid JSON. {_REMEDY}") from None
-    names = [fold(name) for name in rows[0].cells] if rows else []
-    turns = [dict(zip(names, row.cells, strict=False)) for row in rows[1:]]
+    names = [fold(name) for name in header]
+    turns = [dict(zip(names, row.cells, strict=False)) for row in rows]
     if turns and not {"text", "content"} & {*names}:
         raise InputError(f'{place}: the turns of the dialogue have no "text". {_REMEDY}')
     return [(turn.get("role", ""), turn.get("text") or turn.get("content", "")) for turn in turns]
