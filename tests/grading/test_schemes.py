@@ -206,10 +206,28 @@ def test_a_step_taken_wrongly_is_not_another_route(ticks):
     assert (ticks(marking), marking.needs_review) == ("--", False)
 
 
+def test_calculus_is_read_as_it_is_typed():
+    solution = "v' = 3e^{3x} [1]\nf'(x) = 2x e^{3x} + 3x^2 e^{3x} [1]"
+    marking = mark("Differentiate f(x) = x^2 e^(3x)", "v=e^3x v'=3e^3x\nf'(x)=2xe^3x+3x^2e^3x", solution=solution)
+    assert (marking.verdict, marking.grade.score) == ("correct", 2)
+    marking = mark("Find lim x->0 sin(2x)/x", "lim x->0 2cos(2x) = 1", solution="lim x->0 2cos(2x) [1]\n2 [1]")
+    assert (marking.first_wrong_step, marking.grade.items[1].applies) == (1, False)
+
+
+def test_roots_that_follow_an_error_under_another_letter_are_open():
+    working = "(5-L)(2-L)+4=0\nL^2-7L+14=0\nL = (7 ± i√7)/2"
+    marking = mark(
+        "Find the eigenvalues of [[5,2],[2,2]]", working, solution="λ^2 - 7λ + 6 = 0 [1]\nλ = 1 or λ = 6 [2 ft]"
+    )
+    assert [item.applies for item in marking.grade.items] == [False, None]
+
+
 def test_the_work_is_bounded():
     solution = "\n".join(f"x + {n} = y [1]" for n in range(150))
     marking = mark(working="\n".join(f"x^2 + {n} = y" for n in range(150)), solution=solution)
-    assert {item.reason for item in marking.grade.items} == {"It has too many results to compare."}
+    assert {item.reason for item in marking.grade.items} == {
+        "It can't be checked: it takes more work than the limit allows."
+    }
 
 
 @pytest.mark.parametrize(

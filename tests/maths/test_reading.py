@@ -51,6 +51,8 @@ from whywrong.maths.writing import to_text
         (r"\begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix}", "(matrix (tuple 1 2) (tuple 3 4))"),
         ("[[1], [2]]", "(matrix (tuple 1) (tuple 2))"),
         (r"\frac{d}{dx}(x^2)", "(deriv x (paren (pow x 2)))"),
+        ("2(sin 3x)'", "(mul 2 (deriv x (paren (call sin (mul 3 x)))))"),
+        ("'2(x+1)'", "(mul 2 (paren (add x 1)))"),
         (r"\int_0^1 x \, dx", "(integral x x 0 1)"),
         (r"\sum_{i=1}^{n} i", "(sum i i 1 n)"),
         (r"\left( \text{27} \right)", "(paren 27)"),
@@ -75,6 +77,7 @@ def test_all_of_a_piece_is_read_or_none(text):
         ("It costs $5 + $3 = $8. Then $x^2$ is $9$.", ["$5 + $3 = $8", "x²", "9"]),
         ("The 15-year-old ran 5 km/h", ["15", "5 km/h"]),
         ("2) 3x = 12 (divide by 3)", ["3x = 12", "3"]),
+        ("so 6x=24 and x is 4", ["6x = 24", "x", "4"]),
         ("the total - 5 = 3", ["total - 5 = 3"]),
     ],
 )

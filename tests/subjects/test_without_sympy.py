@@ -9,7 +9,7 @@ import pytest
 import whywrong
 from whywrong.extras import needing
 from whywrong.grading import graded, read_rubrics
-from whywrong.maths.limits import LACKS_EXTRA, needs_extra
+from whywrong.maths.limits import LACKS_EXTRA
 from whywrong.records import InputError, Question, Response
 
 SCRIPTS = Path(__file__).parents[2] / "benchmarks" / "scripts" / "calculus"
@@ -58,7 +58,7 @@ def test_each_script_is_marked_the_same_or_left_open_with_the_remedy(uninstall):
     changed = [now for then, now in zip(before, _marked(), strict=True) if now != then]
     assert 0 < len(changed) < len(before) / 2
     for marking in changed:
-        assert (marking.verdict, needs_extra(marking.reason), marking.needs_review) == ("unsure", True, True)
+        assert (marking.verdict, marking.reason, marking.needs_review) == ("unsure", LACKS_EXTRA, True)
         assert {(item.applies, item.reason) for item in marking.grade.items} == {(None, LACKS_EXTRA)}
 
 
@@ -67,6 +67,7 @@ def test_each_script_is_marked_the_same_or_left_open_with_the_remedy(uninstall):
     [
         ("", "2", HARD),
         ("", f"{HARD} = 2\nso the answer is 5", "5"),
+        ("Find lim x->0 sin(x)/x", f"{HARD} = 2\nlimit = 1", ""),
         (f"Find {HARD}", "1", "e"),
         ("Find the Taylor polynomial of degree 2 for f(x) = e^x about x = 1", "e + e(x-1)", ""),
     ],

@@ -8,14 +8,12 @@ from whywrong.grading.routes import another_route, estimated, is_unsupported, is
 from whywrong.grading.rubrics import Basis, Check, Decision, Item, Rubric
 from whywrong.grading.scripts import Script
 from whywrong.grading.stating import twin
-from whywrong.maths.limits import MathsError, NeedsExtra, OutOfWork, budget, needs_extra
+from whywrong.maths.limits import MathsError, NeedsExtra, budget, needs_extra
 from whywrong.records import Source, Verdict
 
 Decisions = dict[str, Decision]
 """By item id."""
 
-MAX_COMPARISONS = 40_000
-"""Pairs of results, for one script."""
 _PLAIN_LANGUAGE = "It has no check, so a person must decide."
 _IMPLIED = "A later result implies it. "
 _UNPROVED = "The script skips it and has a later result, by a route that we can't check."
@@ -24,7 +22,7 @@ _BUT = " But a later result is right."
 
 
 def checked(rubric: Rubric, script: Script) -> Decisions:
-    """Each item by its own checks, and by the later results that imply it."""
+    """Each item by its own checks, and by the later results that imply it. Raises OutOfWork."""
     marking = script.marking
     if marking.verdict is Verdict.BLANK:
         # No credit is earned. What a blank loses is not the sum of the mistakes that it didn't make.
@@ -32,11 +30,9 @@ def checked(rubric: Rubric, script: Script) -> Decisions:
         return {item.id: Decision(False if item.points > 0 else None, blank) for item in rubric.items}
     if not script.lines:
         return {item.id: Decision(None, marking.reason or "It can't be read.") for item in rubric.items}
-    wanted = sum(len(item.results) + len(item.route) for item in rubric.items)
-    if wanted * (wanted + len(script.results) + len(script.given)) > MAX_COMPARISONS:
-        return {item.id: Decision(None, "It has too many results to compare.") for item in rubric.items}
-    own = {item.id: _by_checks(item, script.part(item.part)) for item in rubric.items}
-    return estimated(rubric, script, implied(rubric, script, own))
+    with budget():
+        own = {item.id: _by_checks(item, script.part(item.part)) for item in rubric.items}
+        return estimated(rubric, script, implied(rubric, script, own))
 
 
 def _by_checks(item: Item, script: Script) -> Decision:
@@ -69,10 +65,9 @@ def _all_met(checks: Sequence[Check], item: Item, script: Script) -> Decision:
 
 def _run(check: Check, script: Script) -> Decision:
     try:
-        with budget():
-            decision = check.run(script)
-    except (MathsError, OutOfWork) as error:
-        decision = Decision(None, f"It can't be checked: {error}.")
+        decision = check.run(script)
+    except MathsError as error:
+        return Decision(None, f"It can't be checked: {error}.")
     if needs_extra(decision.reason):
         raise NeedsExtra
     doubt = script.response.doubt

@@ -1,7 +1,6 @@
 """A marking and a rubric -> the marking with its grade."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 
 from whywrong.grading.deciding import Decisions, checked, constrained, implied
@@ -10,7 +9,7 @@ from whywrong.grading.rubrics import Decision, Rubric, Rubrics
 from whywrong.grading.schemes import scheme_rubric, unmarked
 from whywrong.grading.scoring import add_up, graded_item
 from whywrong.grading.scripts import Script, script_of
-from whywrong.maths.limits import LACKS_EXTRA, NeedsExtra, needs_extra
+from whywrong.maths.limits import NeedsExtra, OutOfWork, needs_extra
 from whywrong.questions import read_task
 from whywrong.records import Grade, GradedItem, Marking, Question, Response, Source, Verdict
 
@@ -41,12 +40,13 @@ def graded(response: Response, marking: Marking, rubric: Rubric | None, judge: J
 
 
 def _decided(rubric: Rubric, script: Script, judge: Judge | None) -> Decisions:
-    """With every item open where the calculus extra is missing, since any of them may rest on what it would find."""
-    with suppress(NeedsExtra):
-        if not needs_extra(script.marking.reason):
-            decisions = checked(rubric, script)
-            return _judged(rubric, script, decisions, judge) if judge else decisions
-    return {item.id: Decision(None, LACKS_EXTRA) for item in rubric.items}
+    try:
+        if needs_extra(script.marking.reason):
+            raise NeedsExtra
+        decisions = checked(rubric, script)
+        return _judged(rubric, script, decisions, judge) if judge else decisions
+    except OutOfWork as error:  # Any item may rest on what was not reached.
+        return {item.id: Decision(None, f"It can't be checked: {error}.") for item in rubric.items}
 
 
 def surprises(verdict: Verdict, grade: Grade, rubric: Rubric) -> tuple[str, ...]:

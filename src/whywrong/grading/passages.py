@@ -9,13 +9,13 @@ from itertools import accumulate, groupby, pairwise
 from typing import TypeVar
 
 from whywrong.grading.checks import build_check, build_follow_through
+from whywrong.grading.finding import is_given
 from whywrong.grading.parts import is_subdivision, ordinal, split_label
 from whywrong.grading.results import Result, is_commonplace, results_of
 from whywrong.grading.rubrics import Check, Item
 from whywrong.grading.sameness import same
 from whywrong.grading.scripts import given_in
-from whywrong.grading.stating import is_given
-from whywrong.maths.limits import MAX_TEXT, NeedsExtra
+from whywrong.maths.limits import MAX_TEXT, OutOfWork, budget
 from whywrong.maths.statements import is_statement
 from whywrong.questions.marks import Mark, marked_lines, stated_total
 from whywrong.records import Question
@@ -26,7 +26,7 @@ _METHOD = re.compile(
     r"|(?:if )?(?:choos|select)\w*\W*(?:condition|[①-⑨]))",
     re.IGNORECASE,
 )
-PROOF = re.compile(r"(?:[^()]*[.,] )?\W*(?:prove|show that|explain why)\b", re.IGNORECASE)
+PROOF = re.compile(r"(?:[^()]*[.,] )?\W{0,40}(?:prove|show that|explain why)\b", re.IGNORECASE)
 """A question, not in parts, that asks for an argument."""
 _COMMENT = re.compile(r"\W*(?:notes?|remarks?|comments?|guidance|analysis)\s*[:：]", re.IGNORECASE)
 _CHECK = re.compile(r"\W*(?:check|verif)", re.IGNORECASE)
@@ -55,7 +55,8 @@ def marked_items(question: Question) -> tuple[Item, ...]:
     passages = list(_passages(question.solution)) if len(question.solution) <= MAX_TEXT else []
     if not any(passage.mark and passage.mark.points for passage in passages):
         return ()
-    _read(passages, question.text)
+    with budget():
+        _read(passages, question.text)
     points = _points(passages, _take_total(passages) or stated_total(question.solution) or stated_total(question.text))
     marked = [passage for passage, worth in zip(passages, points, strict=True) if worth]
     return tuple(
@@ -123,14 +124,16 @@ def _written(result: Result) -> str | None:
     """The result as a rubric would give it, provided that it reads back the same."""
     text = str(result)
     again, unread = results_of([text])
-    return text if not unread and again and _surely(same, again[-1].value, result.value) else None
+    if unread or not again:
+        return None
+    return text if again[-1].value == result.value or _surely(same, again[-1].value, result.value) else None
 
 
 def _surely(test: Callable[[_First, _Second], bool | None], first: _First, second: _Second) -> bool:
-    """False where only the calculus extra could tell. Grading meets the same result later, and says what is missing."""
+    """False where the budget or a missing extra stops it. Grading meets the same result later, and says so."""
     try:
         return bool(test(first, second))
-    except NeedsExtra:
+    except OutOfWork:
         return False
 
 

@@ -9,12 +9,13 @@ from whywrong.grading.sameness import could_be_equal
 from whywrong.maths.choices import Choice
 from whywrong.maths.limits import MathsError, OutOfWork, budget
 from whywrong.maths.reading import Piece, read
+from whywrong.maths.spelling import respelled, with_powers_of_e
 from whywrong.maths.statements import is_region, is_statement
 from whywrong.maths.tree import OPAQUE, UNIT, Node, bare, factors, relation, sym, unsigned, walk
 from whywrong.maths.writing import to_text
 from whywrong.subjects import without_row_operations
 
-_CLAUSES = re.compile(r"[,;](?:\s|\\[;, ])(?![^(\[]*[)\]])|\\q?quad|\$\s*\(\$| \((?=[^()]*[∈<>≤≥])")
+_CLAUSES = re.compile(r"[,;](?:\s|\\[;, ])(?![^(\[]{0,400}[)\]])|\\q?quad|\$\s*\(\$| \((?=[^()]*[∈<>≤≥])")
 _FIGURE = r"(?:plane\s*)?((?:[A-Z]['′]?\d?){2,5}|[a-zα-ω]\d?)(?![a-z])"
 _FACT = re.compile(rf"(?<![a-z]){_FIGURE}\s*(⊥|∥|⊂)\s*{_FIGURE}")
 _FACT_SIGNS = ((r"\perp", "⊥"), (r"\bot", "⊥"), (r"\parallel", "∥"), ("//", "∥"), (r"\subset", "⊂"))
@@ -65,7 +66,7 @@ def results_of(lines: Sequence[str], reading: frozenset[Choice] = frozenset()) -
     results: list[Result] = []
     unread = set()
     head: Node | None = None
-    for index, text in enumerate(_with_subscripts(without_row_operations(lines))):
+    for index, text in enumerate(map(_as_typed, _with_subscripts(without_row_operations(lines)))):
         facts = _facts(text)
         results += [Result(fact, line=index) for fact in facts]
         try:
@@ -80,6 +81,11 @@ def results_of(lines: Sequence[str], reading: frozenset[Choice] = frozenset()) -
         except (MathsError, OutOfWork):
             unread.add(index)
     return results, unread
+
+
+def _as_typed(line: str) -> str:
+    """With calculus as it is meant at a keyboard. In LaTeX, `e^2x` is what it shows: e² times x."""
+    return respelled(line if "\\" in line or "$" in line else with_powers_of_e(line))
 
 
 def _head(tree: Node) -> Node:

@@ -4,17 +4,23 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 
+from whywrong.grading.finding import find, is_given
 from whywrong.grading.results import Result
 from whywrong.grading.rubrics import Basis, Decision, Item, Rubric
 from whywrong.grading.sameness import same
 from whywrong.grading.scripts import Line, Script
-from whywrong.grading.stating import find, is_given, twin
+from whywrong.grading.stating import twin
 from whywrong.records import Status
 
 
 def shown_working(item: Item, script: Script) -> list[Result]:
     """The results on the way to an item that the script has."""
-    return [result for result in item.route if find(script, result, anywhere=False)]
+    return _shown(script, item.route)
+
+
+@lru_cache(maxsize=256)
+def _shown(script: Script, route: tuple[Result, ...]) -> list[Result]:
+    return [result for result in route if find(script, result, anywhere=False)]
 
 
 @lru_cache(maxsize=16)
@@ -22,9 +28,9 @@ def _own_lines(script: Script) -> list[Line]:
     """The steps with maths that is in neither the question nor the rubric's items."""
 
     def is_own(line: Line) -> bool:
-        fresh = line.unread or any(not (r.passing or is_given(script.given, r)) for r in line.results)
+        fresh = line.unread or any(not (r.passing or is_given(script.known.given, r)) for r in line.results)
         alone = replace(script, lines=(line,), every_line=(line,))
-        return fresh and not any(find(alone, result) for result in script.expected)
+        return fresh and not any(find(alone, result) for result in script.known.expected)
 
     return [line for line in script.lines if script.step(line.index) and is_own(line)]
 
@@ -57,7 +63,7 @@ def _is_bare_rival(line: Line, item: Item) -> bool:
 def _opens_rightly(line: Line, item: Item, script: Script) -> bool:
     """Whether a wrong line first has the item's value in a form of its own, as 16/24 + 6/24 = 22/48 does."""
     openings = [Result(result.earlier[0]) for result in line.results if result.earlier]
-    own = [opening.value for opening in openings if not is_given(script.given, opening)]
+    own = [opening.value for opening in openings if not is_given(script.known.given, opening)]
     wanted = [result.value for result in item.results]
     return any(opening.op == value.op and same(opening, value) for opening in own for value in wanted)
 

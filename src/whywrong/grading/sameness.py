@@ -12,7 +12,8 @@ from zlib import crc32
 from flint import acb, fmpq
 
 from whywrong.maths.comparing import difference, members
-from whywrong.maths.limits import MathsError, NeedsExtra, OutOfWork, budget
+from whywrong.maths.infinity import is_infinite
+from whywrong.maths.limits import MathsError, NeedsExtra, OutOfWork, budget, spend, spend_once
 from whywrong.maths.rounding import figures, is_rounding, places
 from whywrong.maths.solutions import is_multiple
 from whywrong.maths.statements import FLIPPED, is_region, is_statement
@@ -21,10 +22,11 @@ from whywrong.maths.units import dimension, without_units
 from whywrong.maths.values import evaluate
 
 _WORK = 20_000
+_A_COMPARISON = 8
 _ENOUGH_FIGURES = 3
 
 
-@lru_cache(maxsize=16_384)
+@lru_cache(maxsize=4_096)
 def _fingerprint(node: Node, salt: int = 0) -> complex | None:
     """Its value where each letter has a value drawn from its name."""
     point = {name: 1 + fmpq(crc32(name.encode(), salt) % 1_009, 1_009) for name in node.symbols}
@@ -45,18 +47,30 @@ def could_be_equal(a: Node, b: Node) -> bool:
     return first is not None and second is not None and _close(first, second)
 
 
-@lru_cache(maxsize=65_536)
 def same(a: Node, b: Node) -> bool | None:
     """Whether two values are equal, or two statements say the same. None where we can't tell."""
+    verdict, cost = _with_cost(a, b)
+    if cost > _A_COMPARISON:
+        spend_once((a, b), cost)
+    spend(_A_COMPARISON)
+    return verdict
+
+
+@lru_cache(maxsize=16_384)
+def _with_cost(a: Node, b: Node) -> tuple[bool | None, int]:
+    with budget(_WORK) as work:
+        return _compared(a, b), work.spent
+
+
+def _compared(a: Node, b: Node) -> bool | None:
     if a == b or "fact" in (a.op, b.op):
         return a == b
     try:
-        with budget(_WORK):
-            if _is_range(a) and _is_range(b):
-                return difference(a, b) is None
-            if is_statement(a) or is_statement(b):
-                return a.op == b.op and _same_statement(a, b)
-            return _same_value(a, b)
+        if _is_range(a) and _is_range(b):
+            return not _end_elsewhere(a, b) and difference(a, b) is None
+        if is_statement(a) or is_statement(b):
+            return a.op == b.op and _same_statement(a, b)
+        return _same_value(a, b)
     except NeedsExtra:
         raise  # Taken for "not the same", it would cost a mark.
     except (MathsError, OutOfWork):
@@ -91,6 +105,23 @@ def _is_range(node: Node) -> bool:
         solved = len(node.symbols) == 1 and all(side.op == "sym" or not side.symbols for side in node.args)
         return solved and "=" not in node.text and not any(part.op == "apply" for part in walk(node))
     return is_region(node) or node.op == "in" or (node.op == "tuple" and len(node.args) == 2)
+
+
+@lru_cache(maxsize=4_096)
+def _ends(part: Node) -> tuple[complex | None, ...]:
+    """The fingerprint of each number that bounds a range, with None for whatever else may."""
+    if part.holds & STRUCTURE:
+        return tuple(end for arg in part.args for end in _ends(arg))
+    return () if part.op == "sym" or is_infinite(part) else (None if part.symbols else _fingerprint(part),)
+
+
+def _end_elsewhere(a: Node, b: Node) -> bool:
+    """Whether each range has an end that the other lacks, which spares the solving of both."""
+    spend(len(_ends(a)) * len(_ends(b)))
+    return all(
+        any(end is not None and all(other is not None and not _close(end, other) for other in those) for end in these)
+        for these, those in ((_ends(a), _ends(b)), (_ends(b), _ends(a)))
+    )
 
 
 def _same_statement(a: Node, b: Node) -> bool:

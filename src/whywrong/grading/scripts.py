@@ -27,6 +27,20 @@ class Line:
     """Whether it holds maths that can't be read."""
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Known:
+    """What the question and the rubric state. A class shares one, so what follows from it is worked out once."""
+
+    given: tuple[Result, ...]
+    """What the question itself states."""
+    expected: tuple[Result, ...]
+    """Every result that the rubric gives marks for."""
+    names: frozenset[str]
+    """The names of those, of the results on the way to them, and of what is given."""
+    letters: frozenset[str]
+    """The letters in all of them."""
+
+
 @dataclass(frozen=True, eq=False)
 class Script:
     response: Response
@@ -35,12 +49,7 @@ class Script:
     lines: tuple[Line, ...]
     """Those of one part, where an item belongs to a part."""
     every_line: tuple[Line, ...]
-    given: tuple[Result, ...]
-    """What the question itself states."""
-    expected: tuple[Result, ...]
-    """Every result that the rubric gives marks for."""
-    names: frozenset[str]
-    """The names of those, of the results on the way to them, and of what is given."""
+    known: Known
     unused: frozenset[str]
     """The letters that the rubric brings in and the script never uses, such as the C of a `+ C`."""
     invented: frozenset[str]
@@ -97,12 +106,18 @@ def script_of(
         Line(index, text, judged[index][1], parts[index], tuple(by_line.get(index, ())), index in unread)
         for index, (_, text) in enumerate(labelled)
     )
-    given, expected = given_in(response.question.text, task.reading), tuple(expected)
-    known = (*given, *expected, *route)
-    names = frozenset(result.label for result in known if result.name)
+    known = _known(response.question.text, task.reading, tuple(expected), tuple(route))
     asked = _letters(task.pieces)
-    ours, theirs = (_letters(result.tree for result in some) - asked for some in (known, results))
-    return Script(response, marking, task, lines, lines, given, expected, names, ours - theirs, theirs - ours)
+    ours, theirs = known.letters - asked, _letters(result.tree for result in results) - asked
+    return Script(response, marking, task, lines, lines, known, ours - theirs, theirs - ours)
+
+
+@lru_cache(maxsize=256)
+def _known(question: str, reading: frozenset[Choice], expected: tuple[Result, ...], route: tuple[Result, ...]) -> Known:
+    given = given_in(question, reading)
+    every = (*given, *expected, *route)
+    names = frozenset(result.label for result in every if result.name)
+    return Known(given, expected, names, _letters(result.tree for result in every))
 
 
 def _letters(trees: Iterable[Node]) -> frozenset[str]:

@@ -1,21 +1,18 @@
 """Whether a script states a result: by its own work, by copying the question, by luck, or by carrying an error."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
-from itertools import permutations, takewhile
+from itertools import takewhile
 
-from whywrong.grading.results import Result, is_commonplace, is_name
+from whywrong.grading.finding import agree, find, is_given, written_alike
+from whywrong.grading.results import Result
 from whywrong.grading.rubrics import Basis, Decision
 from whywrong.grading.sameness import alike, same, same_pattern
 from whywrong.grading.scripts import Script
 from whywrong.maths.comparing import stated_values
-from whywrong.maths.forms import Form, Shape, has_form
 from whywrong.maths.statements import is_statement
-from whywrong.maths.tree import CALCULUS, STRUCTURE, ZERO, Node, joined, substitute, sym, unsigned
+from whywrong.maths.tree import STRUCTURE, Node, joined, substitute
 from whywrong.records import Status, Verdict
-
-_MOST_OWN_LETTERS = 3
 
 
 def states(script: Script, wanted: Sequence[Result]) -> Decision:
@@ -41,7 +38,7 @@ def _states_one(script: Script, wanted: Result) -> Decision:
             return Decision(False, script.marking.reason or "The final answer is wrong.", step)
         if _ends_otherwise(script, found):
             return Decision(None, f"It states {wanted}, but ends with another answer.", step, basis=Basis.UNPROVED)
-    if is_given(script.given, wanted):
+    if is_given(script.known.given, wanted):
         return _shown(script, wanted, found)
     if (wrong := _spoiled_by(script, wanted, found, is_key)) is not None:
         return Decision(None, f"It states {wanted}, but line {wrong + 1} is wrong, so it may be luck.", step)
@@ -69,22 +66,14 @@ def _is_in_key(script: Script, wanted: Result) -> bool:
 
 def _stops_at_another_item(script: Script, wanted: Result) -> bool:
     """Whether it ends in a form that the rubric marks as a step on the way, such as 3/6 before 1/2."""
-    steps = [other for other in script.expected if _agree(other, wanted) and not _written_alike(other, wanted)]
-    return any(_agree(end, step) and _written_alike(end, step) for end in script.results[-1:] for step in steps)
-
-
-def is_given(given: Iterable[Result], result: Result) -> bool:
-    """Whether the question states it in the same words, so that writing it shows nothing."""
-    if result.earlier and not result.value.args:
-        return False  # A number that was worked out may happen to be in the question too.
-    namesakes = (other.value for other in given if other.label == result.label)
-    return any(same(value, result.value) and alike(value, result.value) for value in namesakes)
+    steps = [other for other in script.known.expected if agree(other, wanted) and not written_alike(other, wanted)]
+    return any(agree(end, step) and written_alike(end, step) for end in script.results[-1:] for step in steps)
 
 
 def _shown(script: Script, wanted: Result, found: Result) -> Decision:
     """A result that the question gives away, as in "show that", is earned only by the lines that lead to it."""
     step = script.step(found.line)
-    own = [result for result in script.results if not is_given(script.given, result)]
+    own = [result for result in script.results if not is_given(script.known.given, result)]
     if not own and not any(line.unread or not line.results for line in script.lines):
         return Decision(False, f"{wanted} is only copied from the question.", step)
     derived = [line for line in script.lines if line.index <= found.line and line.results][1:]
@@ -132,103 +121,6 @@ def _not_stated(script: Script, wanted: Result) -> Decision:
     return Decision(False, f"No line states {wanted}.")
 
 
-def find(script: Script, wanted: Result, anywhere: bool = True) -> Result | None:
-    """Where the script has the result. One that could not turn up by chance may be in any part."""
-    lines = script.lines
-    if anywhere and len(lines) < len(script.every_line):
-        # A part with no label may still be there, at the end.
-        lines = (lines or script.every_line[-1:]) if is_commonplace(wanted) else (*lines, *script.every_line)
-    results = [result for line in lines for result in line.results]
-    ending = max((result.line for result in script.results or results), default=0)
-    strict = _form_matters(wanted, script.given, script.expected)
-    if is_given(script.given, wanted):
-        results.sort(key=lambda result: -result.line)
-    about = (result for result in results if _is_about(result, wanted, script.names, result.line == ending))
-    for result in about:
-        if any(_has_value(version, wanted, strict) for version in _relettered(result, wanted, script)):
-            return result
-    return None
-
-
-def _relettered(result: Result, wanted: Result, script: Script) -> Iterator[Result]:
-    """The result, and then with the rubric's letters in place of those that the student chose."""
-    yield result
-    own, ours = sorted(result.value.symbols & script.invented), wanted.value.symbols & script.unused
-    if 0 < len(own) == len(ours) <= _MOST_OWN_LETTERS and not is_commonplace(wanted):
-        for letters in permutations(sorted(ours)):
-            new = dict(zip(own, map(sym, letters), strict=True))
-            earlier = tuple(substitute(side, new) for side in result.earlier)
-            yield replace(result, value=substitute(result.value, new), earlier=earlier)
-
-
-@lru_cache(maxsize=4_096)
-def _form_matters(wanted: Result, given: tuple[Result, ...], expected: tuple[Result, ...]) -> bool:
-    """Whether the question or another item says the same in another form, so that the form is what earns the mark."""
-    others = (other for other in (*given, *expected) if not other.passing or other.value.args)
-    return any(_agree(other, wanted) and not _written_alike(other, wanted) for other in others)
-
-
-def _written_alike(one: Result, other: Result) -> bool:
-    statement = is_statement(one.value) or is_statement(other.value)
-    return alike(one.tree, other.tree) if statement else alike(one.value, other.value)
-
-
-def _agree(one: Result, other: Result) -> bool:
-    """Whether the two say the same, in whatever form."""
-    if one.name and other.name and one.label != other.label:
-        return False
-    statement = is_statement(one.value) or is_statement(other.value)
-    return bool(same(one.tree, other.tree) if statement else same(one.value, other.value))
-
-
-def _is_about(result: Result, wanted: Result, names: frozenset[str], closing: bool) -> bool:
-    """Whether the two could be about the same quantity. `names` each have a meaning in the rubric."""
-    if is_statement(result.value) or is_statement(wanted.value) or (wanted.name and result.label == wanted.label):
-        return True
-    # A line that opens with "=" takes the name above it, which may be only a substitution.
-    distinctive = bool(wanted.value.holds & CALCULUS)
-    if result.label in names and (wanted.name or not (closing or distinctive)):
-        return False
-    if is_commonplace(wanted):
-        return closing or (not wanted.name and bool(result.earlier))
-    return closing or not (result.passing and not unsigned(result.value).args)
-
-
-def _has_value(result: Result, wanted: Result, strict: bool) -> bool:
-    if is_statement(result.value) or is_statement(wanted.value):
-        if wanted.name and not wanted.value.symbols:
-            return False  # 3x = 15 is not yet x = 5.
-        if not wanted.name and not is_statement(wanted.value) and result.value.op == "rel" and result.value.text == "=":
-            return wanted.value.size > 3 and any(_fits(side, wanted.value, True) for side in result.value.args)
-        return _fits(result.tree, wanted.tree, strict) or _is_its_point(result, wanted.value)
-    if _is_worked_out(wanted.value):
-        return _is_worked_out(result.value) and _fits(result.value, wanted.value, strict)
-    return any(_fits(side, wanted.value, strict) for side in (result.value, *result.earlier))
-
-
-def _is_its_point(result: Result, equation: Node) -> bool:
-    """Whether it is an equation less the side that goes without saying: the 0 of a product, or the c² of a sum."""
-    if result.name or is_statement(result.value) or (equation.op, equation.text) != ("rel", "="):
-        return False
-    left, right = equation.args
-    if right == ZERO:
-        return _fits(result.value, left, strict=True)
-    is_power = left.op == "pow" and is_name(left.args[0]) and not right.symbols
-    return is_power and bool(result.earlier) and _has_value(result, Result(right), strict=True)
-
-
-def _fits(tree: Node, wanted: Node, strict: bool) -> bool:
-    return bool(same(tree, wanted)) and (not strict or alike(tree, wanted))
-
-
-def _is_worked_out(value: Node) -> bool:
-    return not value.symbols and not value.holds & STRUCTURE and value.op != "fact" and _is_number(value)
-
-
-def _is_number(value: Node) -> bool:
-    return has_form(value, Form(Shape.NUMBER))
-
-
 def carries_error(script: Script, wanted: Sequence[Result]) -> Decision | None:
     """Whether each result is there with other numbers, in a line that follows from the student's own mistake."""
     wrong = script.first_wrong
@@ -236,12 +128,26 @@ def carries_error(script: Script, wanted: Sequence[Result]) -> Decision | None:
         return None
     twins = [twin(script, result, wrong + 1) for result in wanted]
     lines = [script.every_line[found.line] for found in twins if found]
-    if len(lines) < len(twins) or any(line.status is Status.WRONG for line in lines):
+    if len(lines) < len(twins):
+        return _ends_in_its_own_letter(script, wanted, wrong)
+    if any(line.status is Status.WRONG for line in lines):
         return None
     said, step = ", ".join(map(str, twins)), script.step(lines[-1].index)
     if all(line.status is Status.VALID for line in lines):
         return Decision(True, f"{said} follows from the error in line {wrong + 1}.", step)
     return Decision(None, f"We can't tell whether {said} follows from the error in line {wrong + 1}.", step)
+
+
+def _ends_in_its_own_letter(script: Script, wanted: Sequence[Result], wrong: int) -> Decision | None:
+    """Open where the last result follows from the error under a letter that the rubric lacks, such as L for λ."""
+    last = script.results[-1] if script.results else None
+    if last is None or last.name is None or last.name.text not in script.invented or last.value.symbols:
+        return None
+    unnamed = all(result.name and result.name.text in script.unused for result in wanted)
+    if not unnamed or last.line <= wrong or script.every_line[last.line].status is not Status.VALID:
+        return None
+    reason = f"{last} follows from the error in line {wrong + 1}, and may stand for {wanted[0].name}."
+    return Decision(None, reason, script.step(last.line))
 
 
 def twin(script: Script, wanted: Result, start: int) -> Result | None:

@@ -22,8 +22,25 @@ from whywrong.maths.infinity import (
     is_infinite,
     with_reach,
 )
-from whywrong.maths.limits import MathsError, NeedsExtra, OutOfWork, Undecided, Undefined, spend
-from whywrong.maths.tree import CALCULUS, Node, add, bare, call, div, mul, neg, number, power, sym, unsigned, walk
+from whywrong.maths.limits import MathsError, NeedsExtra, OutOfWork, Undecided, Undefined, allowance, spend
+from whywrong.maths.tree import (
+    CALCULUS,
+    OPAQUE,
+    UNIT,
+    UNKNOWN_FUNCTION,
+    Node,
+    add,
+    bare,
+    call,
+    div,
+    mul,
+    neg,
+    number,
+    power,
+    sym,
+    unsigned,
+    walk,
+)
 from whywrong.maths.values import evaluate, precision
 
 MAX_CALLS = 3_000_000
@@ -54,7 +71,7 @@ def taylor_polynomial(request: Node) -> Node:
 
 
 def _remembered(work: Callable[[Node], Node], node: Node) -> Node:
-    result, calls = _attempt(work, node)
+    result, calls = _attempt(work, node, min(MAX_CALLS, allowance() * _CALLS_A_UNIT))
     spend(calls // _CALLS_A_UNIT)
     if isinstance(result, MathsError):
         raise type(result)(*result.args)
@@ -62,8 +79,10 @@ def _remembered(work: Callable[[Node], Node], node: Node) -> Node:
 
 
 @lru_cache(maxsize=1024)
-def _attempt(work: Callable[[Node], Node], node: Node) -> tuple[Node | MathsError, int]:
+def _attempt(work: Callable[[Node], Node], node: Node, most: int) -> tuple[Node | MathsError, int]:
     """The result or the reason for none, and the calls made. A class's copies of one hard limit cost one attempt."""
+    if node.holds & (OPAQUE | UNKNOWN_FUNCTION | UNIT) or any(part.text.endswith("°") for part in walk(node)):
+        return Undecided(_BEYOND_US), 0  # So the extra is not asked for in vain.
     try:
         import sympy  # noqa: F401  Loading it is not charged to the first expression.
     except ModuleNotFoundError:
@@ -75,7 +94,7 @@ def _attempt(work: Callable[[Node], Node], node: Node) -> tuple[Node | MathsErro
         nonlocal calls
         calls += 1
         # An exception is lost in a generator that is being closed, and would break an import.
-        if calls > MAX_CALLS and not frame.f_code.co_flags & CO_GENERATOR:
+        if calls > most and not frame.f_code.co_flags & CO_GENERATOR:
             if frame.f_globals.get("__name__", "").startswith(("sympy", "mpmath")):
                 raise _OutOfCalls
 

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 
 from whywrong.maths import binding as binds
 from whywrong.maths.choices import Choice, Chooser
-from whywrong.maths.limits import Unreadable
+from whywrong.maths.limits import MAX_NESTING, Unreadable
 from whywrong.maths.numerals import value_of
 from whywrong.maths.tokens import Token
 from whywrong.maths.tree import ONE, UNIT, VARIABLE, Node, bare, div, literal, number, unsigned, walk
@@ -50,6 +50,12 @@ class CommandParser(ABC):
     def node(self, op: str, args: tuple[Node, ...], start: int, text: str = "") -> Node:
         return Node(op, args, text, start, self.last_end)
 
+    def go_deeper(self, levels: int) -> None:
+        """A bracket counts as three levels, and a sign as one."""
+        self.nesting += levels
+        if self.nesting > 3 * MAX_NESTING:
+            raise Unreadable(f"it is nested more than {MAX_NESTING} deep")
+
     def at_differential(self) -> bool:
         return self.next.text == "d" and self.ahead(2) == ["sym", "sym"]
 
@@ -79,9 +85,12 @@ class CommandParser(ABC):
             return self.argument()
         if self.next.kind in ("-", "+"):
             sign = self.take()
-            return self.node("neg", (self.exponent(),), sign.start) if sign.kind == "-" else self.exponent()
+            self.go_deeper(1)
+            exponent = self.exponent()
+            self.nesting -= 1
+            return self.node("neg", (exponent,), sign.start) if sign.kind == "-" else exponent
         bracketed = self.next.kind == "("
-        self.nesting += 2
+        self.go_deeper(2)
         exponent = self.operand(plain=True)
         if self.accept("^"):
             exponent = self.node("pow", (exponent, self.exponent()), exponent.start)

@@ -18,10 +18,11 @@ _NO_PAISE = r"(?<=\d)/-(?![\w(\\{√]|\.\d|\ [\d(])"  # Rs. 680/-
 _NAME = r"\ ?(?:[^\W\d_]{3,20}(?:\ [^\W\d_]{1,20}){0,3}|[\u4e00-\u9fff]{1,2})\ ?"
 _UPRIGHT = r"\\(?:text|mathrm)\ ?"
 _SIGNS = "|".join(map(re.escape, sorted((s for s in known.SYMBOLS if len(s) > 1 and s[0] != "\\"), key=len)[::-1]))
-# The first two kinds are only short cuts for the commonest tokens.
+# The first four kinds are only short cuts for the commonest tokens.
 _TOKEN = re.compile(
     rf"""(?P<space>(?:[^\S\n]|\\[,;:!> ]|~(?!=)|\\q?quad|[\u200b-\u200f\u2060-\u2064\ufeff])*)(?:
     (?P<whole>[0-9]+(?=[-+=*/)x^]|\ [-+=*/x]|$))|(?P<simple>[-+=](?=[ \w(])|[/^](?=[0-9]))
+   |(?P<bracket>[()×÷])|(?P<plain>[xynt](?=[-+=)^]|\ [-+=]|$)|(?!sq|cu|co[sz]|per|plus|INR)[A-Za-z]{{3,}}(?=[ .,?]|$))
    |(?P<recurring>[0-9]*\.[0-9]*(?:\\(?:dot|overline|bar)\ ?(?:\{{[0-9]+\}}|[0-9])[0-9]*|[0-9][\u0305\u0307][0-9]*)+
         |[0-9]+\.[0-9]*\([0-9]+\)(?=\s*$))
    |(?P<number>(?:[1-9][0-9]{{0,2}}(?:(?:[ \u00a0\u2009\u202f']|\\,|\\\ )[0-9]{{3}})+
@@ -74,18 +75,20 @@ class _Lexer(LetterReader):
         for match in _TOKEN.finditer(self.text):
             group = match.lastgroup
             start, end = match.end(1), match.end()
-            if space := match[1]:
-                self.gap = max(self.gap, 2 if space != " " and _WIDE.search(space) else 1)
+            if (space := match[1]) == " ":
+                self.gap = self.gap or 1
+            elif space:
+                self.gap = max(self.gap, 2 if _WIDE.search(space) else 1)
             if group == "simple":
                 self.emit(*known.SYMBOLS[match["simple"]], start, end)
             elif group == "whole":
                 self.emit("num", match["whole"], start, end)
             elif group == "number" or group == "suffix":
                 self.number(match, start, end)
-            elif group == "sign":
-                self.sign(match["sign"], start, end)
-            elif group == "letters":
-                self.letters(match["letters"], start, end)
+            elif group == "plain" or group == "letters":
+                self.letters(match[group], start, end)
+            elif group == "bracket" or group == "sign":
+                self.sign(match[group], start, end)
             elif group == "both_roots":
                 self.variable(self.text[start], start, end)
             elif group == "plus_or_minus":
@@ -150,7 +153,8 @@ class _Lexer(LetterReader):
     def sign(self, sign: str, start: int, end: int) -> None:
         if sign == "{":
             self.braces.append("")
-        elif sign == "}" and self.braces and self.braces.pop():
+        elif sign == "}" and self.braces and (command := self.braces.pop()):
+            self.texts_open -= command in known.TEXT_COMMANDS
             return
         elif sign in "([" or sign == r"\{":
             self.brackets += 1
@@ -242,6 +246,7 @@ class _Lexer(LetterReader):
             self.in_maths, self.gap = text in (r"\(", r"\[") or (text == "$$" and not self.in_maths), 3
         elif match["wrapper"]:
             self.braces.append(match["wrapper"])
+            self.texts_open += match["wrapper"] in known.TEXT_COMMANDS
         elif match["script"]:
             raised = text[0] in known.SUPERSCRIPTS
             plain = "".join((known.SUPERSCRIPTS if raised else known.SUBSCRIPTS)[char] for char in text)

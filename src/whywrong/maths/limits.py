@@ -3,6 +3,7 @@
 Work is counted, never timed, so that a result is the same on every run and in any thread.
 """
 
+from collections.abc import Hashable
 from contextvars import ContextVar
 
 MAX_TEXT = 20_000
@@ -62,37 +63,51 @@ def needs_extra(reason: str | None) -> bool:
     return reason is not None and reason.endswith(f"{_NEEDS_EXTRA}.")
 
 
-_left: ContextVar[list[int] | None] = ContextVar("work_left", default=None)
-
-
 class budget:
     """Give the enclosed block its own allowance of work."""
 
-    __slots__ = ("left", "token", "units")
+    __slots__ = ("left", "paid", "token", "units")
 
     def __init__(self, units: int = MAX_WORK) -> None:
-        self.units = units
+        self.units = self.left = units
+        self.paid: set[Hashable] = set()
 
     def __enter__(self) -> "budget":
-        self.left = [self.units]
-        self.token = _left.set(self.left)
+        self.token = _innermost.set(self)
         return self
 
     def __exit__(self, *_: object) -> None:
-        _left.reset(self.token)
+        _innermost.reset(self.token)
 
     @property
     def spent(self) -> int:
-        return self.units - self.left[0]
+        return self.units - self.left
+
+
+_innermost: ContextVar[budget | None] = ContextVar("budget", default=None)
 
 
 def spend(units: int) -> None:
     """Charge work to the innermost budget."""
-    left = _left.get()
-    if left is not None:
-        left[0] -= units
-        if left[0] < 0:
+    current = _innermost.get()
+    if current is not None:
+        current.left -= units
+        if current.left < 0:
             raise OutOfWork
+
+
+def spend_once(work: Hashable, units: int) -> None:
+    """Charge for work that is remembered, unless this budget has paid for it already."""
+    current = _innermost.get()
+    if current is not None and work not in current.paid:
+        current.paid.add(work)
+        spend(units)
+
+
+def allowance() -> int:
+    """The whole of the innermost budget, however much of it is left."""
+    current = _innermost.get()
+    return MAX_WORK if current is None else current.units
 
 
 def refuse_if_long(*texts: str) -> None:

@@ -13,6 +13,8 @@ _GROUPED_BY_POINTS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?")
 _PADDED = re.compile(r",0\d")
 _PARTS = re.compile(r"(\d*)(?:\.(\d*)(?:\((\d+)\))?)?(…)?(?:e([+-]?\d+))?")
 _REPEATING = re.compile(r"(\d*?)(?:(\d)\2{2,}|(\d{2,6}?)\3+)")
+_LONGEST_REPEATING = 100
+"""Digits in which a repeat is looked for. The search is quadratic."""
 
 
 def separate(raw: str, lists: bool, chooser: Chooser) -> list[str]:
@@ -45,7 +47,7 @@ def value_of(numeral: str) -> fmpq:
     if parts is None:
         raise Unreadable(f"{numeral} is not a number")
     whole, fixed, recurring, goes_on, exponent = parts.groups("")
-    if goes_on and (repeating := _REPEATING.fullmatch(fixed)):
+    if goes_on and len(fixed) <= _LONGEST_REPEATING and (repeating := _REPEATING.fullmatch(fixed)):
         fixed, recurring = repeating[1], repeating[2] or repeating[3]
     value = fmpq(int(whole + fixed or "0"), 10 ** len(fixed))
     if recurring:

@@ -3,7 +3,7 @@
 from whywrong.maths import binding as binds
 from whywrong.maths.choices import Choice, Chooser
 from whywrong.maths.commands import CommandParser
-from whywrong.maths.limits import MAX_DEPTH, MAX_NESTING, MAX_TOKENS, Unreadable
+from whywrong.maths.limits import MAX_DEPTH, MAX_TOKENS, Unreadable
 from whywrong.maths.numerals import value_of
 from whywrong.maths.tokens import Token
 from whywrong.maths.tree import STATEMENTS, STRUCTURE, Node, bare, literal, sym
@@ -28,7 +28,9 @@ def parse(tokens: list[Token], chooser: Chooser) -> Node:
     parser = _Parser(tokens, chooser)
     tree = parser.expression(0)
     parser.expect("stop")
-    level = [tree] if tree.size > MAX_DEPTH else []
+    if tree.size <= MAX_DEPTH:
+        return tree
+    level = [tree]
     for _ in range(MAX_DEPTH):
         if not level:
             return tree
@@ -38,9 +40,7 @@ def parse(tokens: list[Token], chooser: Chooser) -> Node:
 
 class _Parser(CommandParser):
     def expression(self, floor: int) -> Node:
-        self.nesting += 1
-        if self.nesting > 3 * MAX_NESTING:
-            raise Unreadable(f"it is nested more than {MAX_NESTING} deep")
+        self.go_deeper(1)
         left = self.operand()
         while (binding := self.binding(left)) > floor:
             left = self.infix(left, binding)
@@ -152,8 +152,6 @@ class _Parser(CommandParser):
 
     def operand(self, plain: bool = False) -> Node:
         """The next thing that has a value. A plain one is a single symbol or bracket."""
-        if self.nesting > 3 * MAX_NESTING:
-            raise Unreadable(f"it is nested more than {MAX_NESTING} deep")
         token = self.take()
         kind, start = token.kind, token.start
         if kind == "num":
@@ -181,7 +179,7 @@ class _Parser(CommandParser):
             return self.node("call", (inner,), start, "det" if inner.op == "matrix" else name)
         if kind in ("{", "set{"):
             return self.braced(token)
-        self.nesting += 1
+        self.go_deeper(1)
         result = self.command(token)
         self.nesting -= 1
         return result
@@ -211,8 +209,8 @@ class _Parser(CommandParser):
         name, start = token.text, token.start
         if self.next.kind == "_":
             name += "_" + self.subscript()
-        while self.accept("'"):
-            name += "'"
+        while self.next.kind == "'":
+            name += self.take().kind
         following = self.next
         if following.gap or plain:
             return self.node("sym", (), start, name)
@@ -270,7 +268,13 @@ class _Parser(CommandParser):
             return self.node(
                 "bar", (inner, *bounds), opening.start, min(inner.symbols, key=lambda s: s != "x", default="x")
             )
-        return inner if inner.op == "matrix" else self.node("paren", (inner,), opening.start, ends.strip("()"))
+        if inner.op == "matrix":
+            return inner
+        bracket = self.node("paren", (inner,), opening.start, ends.strip("()"))
+        while self.next.kind == "'" and inner.symbols == {"x"} and not inner.holds & STRUCTURE:  # (sin 3x)'
+            self.take()
+            bracket = self.node("deriv", (bracket,), opening.start, "x")
+        return bracket
 
     def braced(self, opening: Token) -> Node:
         closing = "}" if opening.kind == "{" else "set}"

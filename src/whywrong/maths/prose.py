@@ -1,10 +1,10 @@
-"""What the words around maths do: operators in words, labels on numbers, bullets and notes beside a line."""
+"""What the words around maths do: operators in words, numbers in words, and labels on numbers."""
 
 import re
 from itertools import takewhile
 
 from whywrong.maths.choices import Choice, Chooser
-from whywrong.maths.limits import MAX_TOKENS
+from whywrong.maths.notes import set_notes_apart, without_bullet
 from whywrong.maths.numerals import spelled
 from whywrong.maths.tokens import OPERAND_ENDS, OPERATORS, Token
 from whywrong.maths.units import UNITS
@@ -46,15 +46,18 @@ _TAKES_AN_AMOUNT = frozenset(
 ).union(PART_WORDS, _OF_SEVERAL)
 _PREPOSITIONS = frozenset({"into", "to", "by", "from", "with", "for", "at", "not", "becomes"})
 _AND_A_PART = frozenset(("and", "a", part) for part in PART_WORDS)
+_BEFORE_OPERATOR = OPERAND_ENDS | {"|"}
+_PLAIN_NUMBER = re.compile(r"\d{0,20}\.?\d{1,20}")
 _MAX_LABEL = 8
 
 
 def resolve_words(tokens: list[Token], chooser: Chooser) -> list[Token]:
     """The tokens with each run of words made an operator, a `label`, a `words` operand or left as prose."""
-    tokens = _set_notes_apart(_without_bullet(tokens, chooser), chooser)
-    if not any(token.kind == "word" for token in tokens):
+    tokens = set_notes_apart(without_bullet(tokens, chooser), chooser)
+    if "word" not in [token.kind for token in tokens]:
         return tokens
-    if any(t.text in NUMBER_WORDS or t.text == "half" for t in tokens) and chooser.takes(Choice.SPELLED):
+    texts = {token.text for token in tokens}
+    if ("half" in texts or not texts.isdisjoint(NUMBER_WORDS)) and chooser.takes(Choice.SPELLED):
         tokens = _with_spelled_numbers(tokens)
     tokens = _with_compounds_joined(tokens)
     result: list[Token] = []
@@ -67,7 +70,11 @@ def resolve_words(tokens: list[Token], chooser: Chooser) -> list[Token]:
             result.append(tokens[position])
             position += 1
         else:
-            result += _resolved(result, tokens[position:stop], tokens[stop : stop + 3], chooser)
+            while position < stop and (suffix := _suffix(tokens[position], result)):
+                result += suffix
+                position += 1
+            if position < stop:
+                result += _resolved(result, tokens[position:stop], tokens[stop : stop + 3], chooser)
             position = stop
     return result
 
@@ -80,14 +87,19 @@ def _as_one(run: list[Token]) -> Token:
     return Token("words", " ".join(token.text for token in run), run[0].start, run[-1].end, run[0].gap)
 
 
+def _last_kind(tokens: list[Token]) -> str:
+    for token in reversed(tokens):
+        if token.kind != "label":
+            return token.kind
+    return "break"
+
+
 def _resolved(before: list[Token], run: list[Token], after: list[Token], chooser: Chooser) -> list[Token]:
     """What one run of words stands for, given its neighbours."""
     words = tuple(token.text for token in run)
-    previous = next((token.kind for token in reversed(before) if token.kind != "label"), "break")
+    previous = _last_kind(before)
     following = after[0].kind if after else "break"
-    after_operand = previous in OPERAND_ENDS or previous == "|"
-    if after_operand and (suffix := _suffix(run[0], before[-1])):
-        return suffix + (_resolved([*before[-4:], *suffix], run[1:], after, chooser) if run[1:] else [])
+    after_operand = previous in _BEFORE_OPERATOR
     if following in _OPERAND_STARTS:
         fraction_next = [token.kind for token in after] == ["num", "/", "num"]
         if words == ("and",) and previous == "num" and fraction_next and chooser.takes(Choice.SPELLED):
@@ -99,7 +111,9 @@ def _resolved(before: list[Token], run: list[Token], after: list[Token], chooser
         if words[-1] == "not" and following == "(" and words[:-1] in ((), ("and",), ("or",)):
             return [_as(token, token.text) for token in run]
         if words[-1] == "negative" or (words[-1] == "minus" and not after_operand and len(words) == 1):
-            return [*(_resolved(before, run[:-1], after, chooser) if run[1:] else []), _as(run[-1], "-", "-")]
+            kept = len(run) - max(len(list(takewhile("negative".__eq__, reversed(words)))), 1)
+            signs = [_as(token, "-", "-") for token in run[kept:]]
+            return [*(_resolved(before, run[:kept], after, chooser) if kept else []), *signs]
         if after_operand and (operator := _operator(before, words, after, chooser)):
             labels = len(run) - len(operator[0])
             return [*(_as(token, "label") for token in run[:labels]), _as(run[labels], *operator[1])]
@@ -133,13 +147,15 @@ def _is_smaller_amount(amount: list[Token], unit: Token) -> bool:
     return large.powers == small.powers and small.size < large.size
 
 
-def _suffix(word: Token, last: Token) -> list[Token]:
+def _suffix(word: Token, before: list[Token]) -> list[Token]:
     """The tokens for a word that changes the number before it."""
+    if _last_kind(before) not in _BEFORE_OPERATOR:
+        return []
     if word.text in _POWERS:
         return [_as(word, "^", "^"), _as(word, "num", _POWERS[word.text])]
     if word.text == "percent":
         return [_as(word, "%", "%")]
-    if not re.fullmatch(r"\d{0,20}\.?\d{1,20}", last.text):
+    if not _PLAIN_NUMBER.fullmatch(before[-1].text):
         return []
     if word.text in _PLACES:
         return [_as(word, "scale", _PLACES[word.text])]
@@ -174,6 +190,8 @@ def _operator(
         or ("rel" in recent[-3:] and len(after) > 1 and after[1].kind in ("word", "unit"))
     ):
         return None  # "155 minutes over 5 days"
+    if words == ("and",) and "rel" in recent and after[0].kind == "sym" and after[1:] and after[1].text == "is":
+        return None  # "6x = 24 and x is 4"
     for phrase, meaning in _BETWEEN.items():
         labels = words[: -len(phrase)]
         if words[-len(phrase) :] == phrase and (not labels or (meaning[0] in OPERATORS and _is_label(labels))):
@@ -208,6 +226,8 @@ def _governs(words: tuple[str, ...], after: list[Token]) -> bool:
 
 def _with_compounds_joined(tokens: list[Token]) -> list[Token]:
     """Without the hyphens and slashes inside "15-year-old" and "miles/gallon", or the brackets round "(apples)"."""
+    if {token.kind for token in tokens}.isdisjoint(("/", "-", "(")):
+        return tokens
     result: list[Token] = []
     position = 0
     while position < len(tokens):
@@ -258,74 +278,3 @@ def _with_spelled_numbers(tokens: list[Token]) -> list[Token]:
         if bottom > 1:
             result += [Token("/", "/", last.end, last.end, 0), Token("num", str(bottom), last.end, last.end, 0)]
     return result
-
-
-def _without_bullet(tokens: list[Token], chooser: Chooser) -> list[Token]:
-    """Without a leading "1.", "b)", "(ii)", "Step 2:" or dash."""
-    if len(tokens) < 3:
-        return tokens
-    kinds = [token.kind for token in tokens[:4]]
-    first = tokens[0]
-    marker = kinds[0] in ("sym", "const") or (kinds[0] == "num" and len(first.text) < 3)
-    if first.text in ("step", "line", "part", "q", "Q") and kinds[1] == "num" and kinds[2] in (":", "break", ")"):
-        length = 3
-    elif kinds[0] in ("×", "-") and tokens[1].gap:
-        return tokens[1:] if kinds[1] == "word" or chooser.takes(Choice.BULLET) else tokens
-    elif marker and (kinds[1] == ")" or (tokens[1].text == "." and kinds[0] == "num")) and not tokens[1].gap:
-        length = 2
-    elif kinds[0] == "(" and tokens[1].text in ("x", "y", "z"):
-        return tokens
-    elif kinds[0] == "(" and kinds[2] == ")" and len(tokens) > 3 and tokens[3].gap and _begins_afresh(tokens[3:5]):
-        length = 0 if chooser.takes(Choice.NOT_BULLET) else 3
-    else:
-        return tokens
-    return tokens[length:]
-
-
-def _begins_afresh(tokens: list[Token]) -> bool:
-    """Whether they start a piece of maths, as `5` and `-1` do and `- 1` does not."""
-    return tokens[0].kind not in OPERATORS or (tokens[0].kind == "-" and not tokens[-1].gap)
-
-
-def _set_notes_apart(tokens: list[Token], chooser: Chooser) -> list[Token]:
-    """With a break before what is written beside a line: "(÷3)", "| -5", "(1)", "(take 5 from both sides)"."""
-    if len(tokens) > MAX_TOKENS:  # Each bracket would search the rest of it.
-        return tokens
-    related = False
-    for position, token in enumerate(tokens):
-        if token.kind == "rel":
-            related = True
-        elif token.gap and position and token.kind in _NOTE_OPENERS and tokens[position - 1].kind in OPERAND_ENDS:
-            if _is_note(tokens[position:], related, chooser):
-                rest = _set_notes_apart(tokens[position + 1 :], chooser) if position < 200 > len(tokens) else []
-                return [*tokens[:position], _as(token, "break", "note"), *(rest or tokens[position + 1 :])]
-    return tokens
-
-
-_NOTE_OPENERS = frozenset({"(", "[", "|", "+", "-", "×", "÷", "/", "dots"})
-
-
-def _is_note(rest: list[Token], related: bool, chooser: Chooser) -> bool:
-    opener = rest[0]
-    kinds = [token.kind for token in rest[1:8]]
-    if not kinds:
-        return False
-    if opener.kind in ("(", "["):
-        inner = rest[1 : next((i for i, token in enumerate(rest) if token.kind in (")", "]")), len(rest))]
-        at_end = len(inner) + 2 >= len(rest) or rest[len(inner) + 2].kind in ("break", "word", ",")
-        if not at_end or not inner or any(token.kind == "unknown" for token in inner):
-            return False
-        if kinds[0] == "unit":
-            return False
-        if any(token.kind in ("word", "rel") for token in inner) or kinds[0] in ("×", "÷", "/"):
-            return True
-        operation = kinds[0] in ("+", "-") or (inner[0].text == "x" and kinds[1:2] == ["num"])
-        return related and (operation or kinds[:2] == ["num", rest[-1].kind]) and not chooser.takes(Choice.NOT_NOTE)
-    if opener.kind == "|":
-        return related and "|" not in kinds and kinds[0] in ("+", "-", "×", "÷", "/", ":")
-    if opener.kind == "dots":
-        return kinds[0] == "("
-    if opener.kind == "-" and kinds[0] == "word" and rest[1].gap and related:
-        return not any(token.kind == "rel" for token in rest)
-    operation = related and len(rest) < 5 and kinds[0] == "num" and not rest[1].gap
-    return operation and (chooser.takes(Choice.NOTE) if opener.gap == 1 else not chooser.takes(Choice.NOT_NOTE))

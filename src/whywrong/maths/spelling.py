@@ -5,7 +5,9 @@ A one-sided limit becomes a limit at a list: the point, then 1 from above or -1 
 
 import re
 
-_MENTIONS = re.compile(r"lim|sum|int|[∑Σ∫]|\]\s*from", re.I)
+from whywrong.maths.limits import MAX_TEXT
+
+_MENTIONS = re.compile(r"\b(?:lim|sum|int)|[∑Σ∫]|\]\s*from", re.I)
 _TENDS = r"\s*(?:-?->|→|\\to|\\rightarrow|approaches|tends to|goes to)\s*"
 _BOUND = r"[-+−]?(?:\\d?frac\{[^{}]{1,20}\}\{[^{}]{1,20}\}|(?:[\w/\\∞]|\.(?=\d)|(?<=[a-z])\(\w{1,9}\)){1,24})"
 _SIDE = r"(?P<side>\^?\{[-+]\}|\^\([-+]\)|\^[-+]|[⁺⁻]|[-+](?![\w(])|\$? from (?:the )?(?:right|left|above|below))?"
@@ -51,12 +53,23 @@ _DIFFERENTIAL_ON_TOP = re.compile(
 )
 _BARE_UPPER_LIMIT = re.compile(r"((?:∫|\\int)_[^\s^]{1,24}\^)([\w∞\\]{1,12}(?:/\d)?) +")
 _BAR = re.compile(rf"\]\s*from {_RANGE}")
+_POWER_OF_E = re.compile(r"(?<![A-Za-z\\])([A-Z]?[xyt]{0,2}|[ck])e\^(-?\d{1,9}[a-z]|-?[a-z][xt])(?![a-z^(])")
+
+
+def with_powers_of_e(text: str) -> str:
+    """`xe^3x` as x times e to the 3x, which is what it means in calculus."""
+    return _POWER_OF_E.sub(r"\1e^{\2}", text)
 
 
 def respelled(text: str) -> str:
     """The text with `lim x->0+`, `sum from n=1 to inf of` and `integral from 0 to 1 of` in LaTeX."""
     if not _MENTIONS.search(text):
         return text
+    latex = _in_latex(text)
+    return latex if len(latex) <= MAX_TEXT else text
+
+
+def _in_latex(text: str) -> str:
     for patterns, written in ((_LIMITS, _limit), (_SUMS, _sum), (_INTEGRALS, _integral)):
         for pattern in patterns:
             text = pattern.sub(written, text)

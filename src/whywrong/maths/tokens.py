@@ -16,6 +16,8 @@ class Token(NamedTuple):
 
 
 OPERAND_ENDS = frozenset({"num", "sym", "const", "unit", ")", "]", "}", "set}", "%", "!", "'", "end", "⌋", "⌉", "dots"})
+OPENS = frozenset({"(", "[", "{", "set{", "begin"})
+CLOSES = frozenset({")", "]", "}", "set}", "end"})
 OPERATORS = frozenset({"+", "-", "±", "∓", "×", "÷", "/", "^", "rel"})
 
 
@@ -31,6 +33,8 @@ class Tape:
         self.brackets = 0
         self.braces: list[str] = []
         """What opened each brace that is still open: a command's name, or nothing."""
+        self.texts_open = 0
+        """How many of those hold text, as `\\text{` does."""
         self.environments: list[str] = []
 
     def emit(self, kind: str, text: str, start: int, end: int) -> None:

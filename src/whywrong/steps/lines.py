@@ -6,7 +6,7 @@ _BREAKS = re.compile(r"\\(begin|end)\{(\w+)\*?\}|\\\\(?:\[\w+\])?|\r\n|[\n\r\x0b
 _ROWS_ARE_STEPS = frozenset({"aligned", "align", "array", "gather", "gathered", "split", "eqnarray", "equation"})
 _MARKUP = r"\s|\$\$|\\[\[\]]|\\hline|\\(?:begin|end)\{(?:" + "|".join(_ROWS_ARE_STEPS) + r")\*?\}(?:\{[lcr| ]+\})?"
 _LEADING = re.compile(rf"(?:{_MARKUP}|&)*")
-_NOTHING = re.compile(rf"(?:{_MARKUP}|[-_=&$.,]|\\[()])*")
+_NOTHING = re.compile(rf"(?:{_MARKUP}|[-_=&$.,]|\\[()])*+")  # Possessive, as `$$` matches in two ways.
 _OPENS_GRID = re.compile(r"(?:[(\[|]|\\\{)\s*$")
 _UNFINISHED = re.compile(r"(?:[-+×÷*=]|\\times|\\cdot)\s*$")
 _CARRIES_ON = re.compile(r"(?:\s|&|\\q?quad)*(?:[-+]|\\times|\\cdot)[^=]*$")

@@ -1,11 +1,13 @@
 """One text, judged line by line, each line in whichever plausible reading makes it right."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from whywrong.maths.choices import Choice
 from whywrong.maths.limits import MathsError, OutOfWork, budget
 from whywrong.maths.reading import Reading, read, readings
+from whywrong.maths.spelling import respelled
 from whywrong.maths.statements import is_statement, relations
 from whywrong.maths.tree import IMAGINARY, UNIT, VARIABLE, Node, substitute, sym
 from whywrong.maths.units import without_units
@@ -22,18 +24,18 @@ from whywrong.steps.lines import split_lines
 from whywrong.steps.notebook import VALID, Finding, Notebook, unchecked
 
 _STARTS_WITH_WORD = re.compile(r"[A-Za-z]{2}")
+_ODD_SPACE = re.compile(r"[^\S ]")
 _BULLET = re.compile(r"^ {0,8}[-−–] ", re.MULTILINE)
 _NO_CLAIM = unchecked("It makes no claim that we can check.")
 _ROUGH_WORK = unchecked("It is part of a written method, which we do not check digit by digit.")
 _NO_MATHS = unchecked("It has no maths in it.")
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(NamedTuple):
     start: int
     end: int
     text: str
-    """With plain spaces for any line breaks inside it."""
+    """With plain spaces for any line breaks inside it, and any typed limit, sum or integral in LaTeX."""
     finding: Finding = _NO_MATHS
     trees: tuple[Node, ...] = ()
     """Its maths, in the reading that was judged."""
@@ -51,7 +53,7 @@ class Page:
 
 
 def read_page(task: Task, text: str) -> Page:
-    unread = [Line(start, end, re.sub(r"\s", " ", text[start:end])) for start, end in split_lines(text)]
+    unread = [Line(start, end, respelled(_ODD_SPACE.sub(" ", text[start:end]))) for start, end in split_lines(text)]
     book = _notebook(task, text)
     lines: list[Line] = []
     rough = rough_work([line.text for line in unread])
@@ -63,7 +65,7 @@ def read_page(task: Task, text: str) -> Page:
                 around = (lines[-1].text if introduced else "", following if _STARTS_WITH_WORD.match(following) else "")
                 book.step = index
                 if index in rough:
-                    lines.append(replace(line, finding=_ROUGH_WORK))
+                    lines.append(line._replace(finding=_ROUGH_WORK))
                     continue
                 judged, book = _judged(book, line, around)
                 book.erred |= judged.finding.status is Status.WRONG
@@ -207,6 +209,8 @@ def _rewritten_with_names(before: Notebook, book: Notebook, tree: Node) -> list[
 
 def _combined(findings: list[Finding]) -> Finding:
     """One judgement for a line: wrong if any claim is, and valid if one is and none is in doubt."""
+    if len(findings) == 1:
+        return findings[0]
     return max(
         findings, key=lambda finding: (finding.status is Status.WRONG, finding.doubt, finding.status is Status.VALID)
     )

@@ -19,14 +19,14 @@ def overlaid(task: Task, lines: list[str], findings: list[Finding]) -> list[Find
     return findings
 
 
-def overruled(task: Task, lines: list[str], ruling: Ruling, findings: Sequence[Finding] = ()) -> Ruling:
+def overruled(task: Task, lines: list[str], ruling: Ruling, findings: Sequence[Finding]) -> Ruling:
     """The subject's ruling on the answer, unless the school grammar understood the question and settled it."""
-    if any(needs_extra(finding.reason) for finding in findings):
+    if needs_extra(ruling.reason) or any(needs_extra(finding.reason) for finding in findings):
         return Ruling(Verdict.UNSURE, LACKS_EXTRA)  # A right answer may follow a wrong step that we could not see.
     if task.understood and ruling.verdict in (Verdict.CORRECT, Verdict.INCORRECT):
         return ruling
     outcome = subjects.rule_on(Question(text=task.text, key=task.key), lines)
-    if outcome is None or (outcome.met is None and (ruling is CORRECT or needs_extra(ruling.reason))):
+    if outcome is None or (outcome.met is None and ruling is CORRECT):
         return ruling
     if outcome.met is None:
         return Ruling(Verdict.UNSURE, outcome.reason)

@@ -1,11 +1,11 @@
 """A wrong answer with no working to follow, explained by the one change to the solution that gives it."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from flint import fmpq
 
+from whywrong.maths.remembering import remembered
 from whywrong.misconceptions import Explanation
 from whywrong.misconceptions.coincidence import chance
 from whywrong.misconceptions.signatures import Signature
@@ -13,7 +13,7 @@ from whywrong.stories import kinds
 from whywrong.stories.explaining import stopped_early
 from whywrong.stories.quantities import Origin, Quantity, shown
 from whywrong.stories.repairs import outcome
-from whywrong.stories.solutions import Solution
+from whywrong.stories.solutions import WORK, Solution
 from whywrong.stories.variants import Edit, partly_scaled, variants
 
 _ONE_CHANGE = 0.6
@@ -48,8 +48,7 @@ def explain_answer(solution: Solution, answer: fmpq) -> list[Explanation]:
     return list(found.values())
 
 
-@lru_cache(maxsize=512)
-def _wrong_answers(solution: Solution) -> list[tuple[_Change, fmpq]]:
+def _changed_answers(solution: Solution) -> list[tuple[_Change, fmpq]]:
     """Each change, with the answer that it leads to. Students turn away from a negative one."""
     found = []
     for right in solution.chain:
@@ -59,6 +58,9 @@ def _wrong_answers(solution: Solution) -> list[tuple[_Change, fmpq]]:
             if ending is not None and ending > 0 and not merely_copies:
                 found.append((change, ending))
     return found
+
+
+_wrong_answers = remembered(_changed_answers, 512, WORK)
 
 
 def _changes(right: Quantity, solution: Solution) -> Iterator[_Change]:

@@ -41,7 +41,12 @@ def _calculations(numbers: Sequence[Quantity]) -> Iterator[Quantity]:
 def _results(left: Quantity, right: Quantity) -> Iterator[Quantity]:
     for origin, inverted in OPERATIONS:
         result = calculated(origin, (Operand(left), Operand(right, inverted)))
-        if result is not None and result.value > 0 and left is not right and result.value not in result.numbers:
+        if (
+            result is not None
+            and result.value > 0
+            and left is not right
+            and result.value not in (left.value, right.value)
+        ):
             yield result
 
 

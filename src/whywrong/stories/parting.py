@@ -13,9 +13,7 @@ from whywrong.stories.comparing import compare_graphs
 from whywrong.stories.explaining import divergence, explain_step
 from whywrong.stories.graphs import graph_of
 from whywrong.stories.locating import suspects
-from whywrong.stories.solutions import Solution, read_solution, value_of
-
-_WORK = 60_000
+from whywrong.stories.solutions import WORK, Solution, read_solution, value_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +44,7 @@ def find_parting(question: Question, checked: Checked) -> Parting | None:
     if solution is None or answer is None:
         return None
     try:
-        with budget(_WORK):
+        with budget(WORK):
             parting = _in_working(solution, checked, answer) if solution.claims else None
             if parting or checked.faults:
                 return parting

@@ -57,10 +57,12 @@ class Quantity:
     sources: Sources = field(init=False)
 
     def __post_init__(self) -> None:
-        value = abs((self.stands_for or self).value)
-        # A quarter, 4, 0.75 and 1.25 all come from the same words.
-        own = {fmpq(value.q) if value < 2 else value} - _INCIDENTAL
-        sources = frozenset().union(*(part.sources for part in self.parts)) if self.operands else frozenset(own)
+        if self.operands:
+            sources = frozenset().union(*[part.sources for part, _ in self.operands])
+        else:
+            value = abs((self.stands_for or self).value)
+            # A quarter, 4, 0.75 and 1.25 all come from the same words.
+            sources = frozenset({fmpq(value.q) if value < 2 else value} - _INCIDENTAL)
         object.__setattr__(self, "sources", sources)
 
     def __str__(self) -> str:

@@ -4,8 +4,8 @@ A route is another way to bracket the solution's formula. Multiplied out, the fo
 a route works out on the way is some of those products added up, with some of their common factors left for later.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from itertools import combinations, product
 from math import prod
 from typing import NamedTuple
@@ -68,16 +68,25 @@ def _reciprocal(terms: list[_Term], divisor: Quantity) -> _Term:
 
 
 def _partial_results(terms: list[_Term]) -> Iterator[tuple[fmpq, Sources]]:
-    counted = [(prod((factor.value for factor in term), start=fmpq(1)), Counter(term)) for term in terms]
+    # Factors go by number, since hashing an fmpq takes over a microsecond.
+    numbers: dict[_Factor, int] = {}
+    counted = [
+        (prod((value for value, _ in term), start=fmpq(1)), [numbers.setdefault(one, len(numbers)) for one in term])
+        for term in terms
+    ]
+    factors = list(numbers)
     for size in range(1, len(terms) + 1):
         for chosen in combinations(counted, size):
-            common = chosen[0][1].copy()
-            for _, factors in chosen[1:]:
-                common &= factors
-            total = sum((value for value, _ in chosen), start=fmpq(0))
-            scaled = [factor for factor in common.elements() if abs(factor.value) not in (0, 1)]
-            own = frozenset().union(*(factor.sources for _, factors in chosen for factor in factors - common))
-            results = {(abs(total), own)}
+            first, *others = lists = [listed for _, listed in chosen]
+            shared = set(first).intersection(*others)
+            common = {number: min([listed.count(number) for listed in lists]) for number in shared}
+            total = sum([value for value, _ in chosen], start=fmpq(0))
+            in_all = [factors[number] for number in sorted(shared) for _ in range(common[number])]
+            scaled = [factor for factor in in_all if abs(factor.value) not in (0, 1)]
+            own = frozenset().union(
+                *[factors[n].sources for listed in lists for n in listed if listed.count(n) > common.get(n, 0)]
+            )
+            results: Collection[tuple[fmpq, Sources]] = [(abs(total), own)]
             for factor in scaled:
                 results = {
                     result

@@ -20,6 +20,8 @@ from whywrong.stories.quantities import Quantity, Sources, ancestry
 from whywrong.stories.routes import waypoints
 from whywrong.stories.wording import Claim, claim_of
 
+WORK = 60_000
+"""The budget for laying one response beside the solution."""
 _FEWEST_WORDS = 6
 
 
@@ -46,7 +48,7 @@ class Solution:
         return bool(numbers) and any(quantity.numbers == numbers for quantity in self.graph.quantities)
 
 
-@lru_cache(maxsize=2_048)
+@lru_cache(maxsize=256)
 def read_solution(question: Question) -> Solution | None:
     """None unless the question is a story whose key is reached by arithmetic."""
     task = read_task(question)

@@ -32,12 +32,12 @@ _KINDS = (
 )
 _MAY_BE_OURS = re.compile(
     r"matri|eigen|a basis|echelon|rref|row.reduc|determinant|\bdet\b|gauss|parametric|\[\[|\[[^\]]*;|\]\s*\[|"
-    r"\blim(?:\b|_|it\b)|[∫∑Σ∂]|\\(?:int|sum|partial|d?dot)|integra[lt]|deriv|differentia[lt]|taylor|maclaurin|"
+    r"\blim(?:\b|_|it\b)|[∫∑σς∂]|\\(?:int|sum|partial|d?dot)|integra[lt]|deriv|differentia[lt]|taylor|maclaurin|"
     r"\bsum (?:from|of .* from|[a-z] ?=)|sum_|\bint_|\b[a-z]['′″]+(?![a-z])|\bd[²^2]*[a-z]?(?:/|\}\{)d[a-z]|\bdy\b|"
     r"\b[uf]_\{?[xyt]|\b[dn]fa\b|automat(?:on|a)\b|regular (?:expression|language)|regex|"
-    r"[-+−] ?\d*(?:z|x_?\{?[3₃]\}?) ?[-+−=]",
-    re.I,
+    r"[-+−] ?\d*(?:z|x_?\{?[3₃]\}?) ?[-+−=]"
 )
+"""For text in lower case, since a search that ignores case takes several times as long."""
 _NOTATION = re.compile(
     r"\blim(?:\b|_)|\\sum|[∑Σδ]|\bsum(?:_| from)|[\]}]\s*(?:~|→|->|\\sim|\\to)|R_?\{?\d\}? ?(?:[-+<=→↔]|\\)"
 )
@@ -57,7 +57,7 @@ CHECKS: Mapping[str, Callable[[Specification], Check]] = {kind: partial(_check, 
 
 @lru_cache(maxsize=4096)
 def _problem(text: str, key: str) -> "Problem | None":
-    if len(text) + len(key) > _MAX_QUESTION or not _MAY_BE_OURS.search(text):
+    if len(text) + len(key) > _MAX_QUESTION or not _MAY_BE_OURS.search(text.lower()):
         return None
     from whywrong.subjects.recognising import problem_in
 

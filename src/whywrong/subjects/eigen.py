@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from flint import acb, fmpq, fmpq_mat, fmpq_poly
 
 from whywrong.maths.comparing import members, show
-from whywrong.maths.limits import Undecided
+from whywrong.maths.limits import TooLarge, Undecided, spend
 from whywrong.maths.rounding import decimals
 from whywrong.maths.tree import IMAGINARY, OPAQUE, STRUCTURE, Node
 from whywrong.maths.values import Value, evaluate, precision
+from whywrong.maths.writing import to_text
 from whywrong.subjects import spaces
 from whywrong.subjects.matrices import numeric_rows
 from whywrong.subjects.outcomes import Outcome
@@ -17,6 +18,8 @@ from whywrong.subjects.pages import Chain, Page, Test, unless_cut_short
 from whywrong.subjects.spaces import Rows, Vector, shown
 from whywrong.subjects.vectors import vectors_in
 
+_MAX_BITS = 1_000
+"""In a coefficient of a polynomial whose roots are sought. FLINT's search for them can't be interrupted."""
 _LISTS_THEM = re.compile(r"(?:eigenvalues?|e-?values?|roots)(?: of [A-Z])?(?: are| is|:)?\W*$", re.I)
 _A_TRIAL = re.compile(r"\b(?:try|trying|test|testing)\b", re.I)
 _HEADING = re.compile(r"\b(?:for|when|if|with|case)\b|:\W*$", re.I)
@@ -31,6 +34,9 @@ def characteristic(matrix: Node) -> fmpq_poly:
 
 def roots_of(polynomial: fmpq_poly) -> list[Value]:
     """Each root once: exact where it is rational."""
+    if max(term.height_bits() for term in polynomial.coeffs()) > _MAX_BITS:
+        raise TooLarge("its numbers are too large")
+    spend(polynomial.degree() ** 3)
     roots: list[Value] = []
     with precision():
         for factor, _ in polynomial.factor()[1]:
@@ -70,7 +76,8 @@ def eigenvalues(matrix: Node) -> Test:
             if not is_among(value, right):
                 if decimals(chain.last) and _is_near(value, right):
                     raise Undecided("its decimals have been rounded")
-                return Outcome(False, chain.step, f"The matrix has no eigenvalue {show(value)}.")
+                written = show(value) if type(value) is fmpq else to_text(chain.last)
+                return Outcome(False, chain.step, f"The matrix has no eigenvalue {written}.")
         missing = [root for root in right if not is_among(root, [value for _, value in stated])]
         if missing:
             return Outcome(False, stated[-1][0].step, f"The eigenvalue {show(missing[0])} is missing.")

@@ -26,7 +26,7 @@ _NOTHING = "#"
 """A symbol outside every alphabet, which stands for ∅."""
 _COUNT = re.compile(r"\^\{?(\d)\}?|\{(\d{1,3})\}")
 _PLUS_BEFORE_OPERAND = re.compile(r"(?<!\^)\+(?=[\w(\[∅])")
-_LABEL = re.compile(r".*(?::|=|\b(?:is|be|get|gives|therefore|so|answer|regex|expression)\b)", re.I)
+_LABEL = re.compile(r"^.*(?::|=|\b(?:is|be|get|gives|therefore|so|answer|regex|expression)\b)", re.I)
 _EXPLANATION = re.compile(r"(?<=[*)+\]0-9ab]),? \(?(?:because|since|as|which|where|i\.e)\b.*")
 _HEADING = re.compile(r"\b(?:DFA|subset construction|determini[sz]\w+|minimi[sz]\w+|answer)\b", re.I)
 _LEGAL = re.compile(r"(?:[a-z0-9εΣ∅()|*+?]|\^\+|\[[a-z0-9]+\]|\^\{?\d\}?|\{\d{1,3}\})+")

@@ -68,7 +68,8 @@ _SHARED_TARGET = re.compile(rf"(δ\([^()]*\)) ?= ?(?=(?:δ\([^()]*\) ?= ?){{1,20
 _OWNER = re.compile(rf"^\W*(?:(?i:from|in|state) )*(?P<state>{_STATE})(?: ?\([^()]*\))? ?[:,]")
 _OWNED_MOVE = re.compile(rf"(?<!\w)(?P<on>{_SYMBOLS})(?:{_ARROW}|,? (?:go(?:es)? )?to ){_TO}")
 _ROLES = {"start": r"start(?:ing)?|initial", "accept": r"accept(?:ing|s|ance)?|final"}
-_LIST = rf"{_STATE}(?:(?:,| and|, and| or) ?{_STATE}){{0,30}}"
+# Atomic, since "and" could also be a state, and trying both ways at each comma takes exponential time.
+_LIST = rf"{_STATE}(?>(?:,? and\b|,| or\b) ?{_STATE}){{0,30}}"
 _FILLER = r"(?:(?:the|an?|only|both|also|start|initial|state|and) ){0,6}"
 _FIVE_TUPLE = re.compile(r", ?[δd], ?(?P<start>\w+), ?(?P<accept>\{[^{}]*\}|F)\)")
 _LOOKS_LIKE_A_MOVE = re.compile(r"->|δ ?\(|\bgo(?:es)? to\b|\bloops?\b|\bstays?\b")

@@ -9,7 +9,7 @@ import unicodedata
 
 from whywrong.maths.choices import Choice
 from whywrong.maths.reading import Reading, read
-from whywrong.maths.spelling import respelled
+from whywrong.maths.spelling import respelled, with_powers_of_e
 from whywrong.maths.tree import Node, bare, joined, mul, sym
 
 CONVENTIONS = frozenset(
@@ -44,7 +44,6 @@ _REWRITES = [
         (r"(?<![A-Za-z])([uf])([xyt])\2(?![A-Za-z])", r"\1_{\2\2}"),
         (r"(?<![\w)])([fuz])([xyt]{1,2})(?= ?=)", r"\1_{\2}"),
         (r"\b([A-Z]) (?=(?:sin|cos|tan|exp|ln|e\^))", r"\1\\,"),
-        (r"(?<![A-Za-z])e\^(-?\d+[a-z]|-?[a-z][xt])(?![a-z^(])", r"e^{\1}"),
         (r"(?<![A-Za-z\\])([A-Z]?[xyt]{0,2}|[ck])(?<=[A-Za-z])(e\^|(?:sin|cos|tan)h?|ln|exp|sqrt)", r"\1\\,\2"),
         (r"(?<![A-Za-z])i([xt])(?=[)}])", r"i\\,\1"),
         (r"(?<![A-Za-z])([A-D])([xt])(?![A-Za-z])", r"\1\\,\2"),
@@ -70,7 +69,7 @@ _DERIVATIVE = re.compile(r"([A-Za-z](?:_[a-z])??)(?:('+)|_([xyztuvθ]+))")
 
 def conventional(text: str) -> str:
     """The text in notation that the reader takes in the way that a university student means it."""
-    text = _LEIBNIZ.sub(_subscripted, respelled(text))
+    text = _LEIBNIZ.sub(_subscripted, with_powers_of_e(respelled(text)))
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     return text

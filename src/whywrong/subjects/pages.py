@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from whywrong.maths.choices import Choice
-from whywrong.maths.limits import MAX_TEXT, Unreadable
+from whywrong.maths.limits import MAX_TEXT, Unreadable, budget, spend_once
 from whywrong.maths.reading import Piece
 from whywrong.maths.tree import CALCULUS, OPAQUE, Node, bare
 from whywrong.subjects.grids import Laid, laid_out
@@ -91,10 +91,16 @@ def within_limits(lines: Sequence[str]) -> None:
         )
 
 
-@lru_cache(maxsize=16)
 def page_of(lines: tuple[str, ...], setting: Setting, also: frozenset[Choice] = frozenset()) -> Page:
     """The lines in the usual reading, or in the one that `also` departs to. A rubric's items share one reading."""
     within_limits(lines)
+    spend_once((lines, setting, also), sum(map(len, lines)))
+    with budget():  # So that the caller pays the same whether or not it is remembered.
+        return _page_of(lines, setting, also)
+
+
+@lru_cache(maxsize=16)
+def _page_of(lines: tuple[str, ...], setting: Setting, also: frozenset[Choice]) -> Page:
     plain = [re.sub(r"\\(?:left|right)(?![a-z.])", "", " ".join(line.split())) for line in lines]
     laid = laid_out(plain, setting.height) if setting.grids else [Laid(line) for line in plain]
     laid = [Laid(conventional(text), rows) for text, rows in laid]

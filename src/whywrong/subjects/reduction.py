@@ -29,7 +29,7 @@ from whywrong.subjects.spaces import (
 )
 
 _ROW_NAME = re.compile(r"(?<![A-Za-z])(?:[Rr]ow ?|[Rr]|L)_?\{?([1-9₁-₉])\}?'?(?!\d)|(?<=[\da-z)])R_?\{?(\d)\}?")
-_FACTOR = r"(?:\(-?[\d/. ]{1,12}\)|\\[dt]?frac\{-?\d+\}\{\d+\}|\d[\d/.]*|[½⅓¼]|(?<![a-z])[a-z])"
+_FACTOR = r"(?:\(-?[\d/. ]{1,12}\)|\\[dt]?frac\{-?\d+\}\{\d+\}|\d[\d/.]{0,24}|[½⅓¼]|(?<![a-z])[a-z])"
 _TERM = rf"(?:{_FACTOR} ?(?:[*×·]|\\cdot)? ?)?R\d(?: ?[/÷*×] ?-?{_FACTOR}(?![a-zR]))?"
 _SUM = rf"(?:[-−] ?)?{_TERM}(?: ?[-−+] ?{_TERM}){{0,4}}"
 _BECOMES = r" ?(?:-?->|<-|:?=>?|→|←|\\to|\\(?:right|left)arrow|\\gets|\\mapsto|becomes) ?"

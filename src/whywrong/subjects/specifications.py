@@ -63,11 +63,10 @@ class _Fields:
         return options(self.text(name).lower())
 
     def variables(self, function: Node) -> tuple[str, ...]:
-        if "by" in self.given:
-            return tuple(letter for letter in self.text("by") if letter.isalpha())
-        if len(function.symbols) != 1:
+        named = tuple(filter(str.isalpha, self.text("by"))) if "by" in self.given else tuple(function.symbols)
+        if not named or ("by" not in self.given and len(named) > 1):
             raise Unreadable('"by" must name the variable')
-        return tuple(function.symbols)
+        return named
 
 
 def on_matrix(test: Test, matrix: Node) -> Check:
