@@ -84,11 +84,13 @@ class _Line:
     def __init__(self, search: Search, tree: Node, signature: Signature) -> None:
         self.search, self.tree, self.signature = search, tree, signature
         right = search.right
-        self.only_form = right is not None and signature.matches(right) and signature.units == right.units
+        self.tolerance = tolerance_of(tree)
+        self.only_form = (
+            right is not None and right.matches(signature, self.tolerance) and signature.units == right.units
+        )
         """Whether its value is right, so that a rule must reproduce how it is written."""
         self.has_letters = len(tree.symbols - {arbitrary_constant(tree)}) > is_statement(tree)
         self.coincidence = _NO_RULE * chance(right, signature, self.has_letters)
-        self.tolerance = tolerance_of(tree)
         self.might_be: Callable[[Node], bool] = (
             (lambda _: True) if search.integrated_by else might_match(signature, search.unknown, self.tolerance)
         )

@@ -38,6 +38,7 @@ from whywrong.questions.procedures.algebra import completed_square, rationalised
 from whywrong.questions.procedures.calculus import antiderivative
 from whywrong.questions.tasks import Task
 
+_MOST_PARTS = 400
 _TEN = number(10)
 _CURRENCIES = ("£", "$", "€")
 
@@ -73,8 +74,11 @@ def _value(task: Task, node: Node) -> Node:
     if node.symbols or node.holds & IMAGINARY:
         return factorised(node) if task.asks_for(Shape.FACTORISED) else simplified(node)
     value = rational(node)
-    if value is None and (task.accuracy or node.holds & CALCULUS):
-        return _number(task, approximately(evaluate(node)) if task.accuracy else _recognised(evaluate(node)))
+    if value is None and task.accuracy:
+        return _number(task, approximately(evaluate(node)))
+    if value is None and node.holds & CALCULUS:
+        value = _recognised(evaluate(node))
+        return _number(task, value) if value.q < _MOST_PARTS else decimal(value)
     if value is None:
         plain = simplified(node)
         value = rational(plain)
@@ -120,7 +124,7 @@ def _single_power(node: Node) -> Node | None:
 def _recognised(value: Value) -> fmpq:
     """A fraction with a small denominator that the value equals, or else its first six figures."""
     centre = approximately(value)
-    for bottom in range(1, 400):
+    for bottom in range(1, _MOST_PARTS):
         if abs(centre - (fraction := rounded(centre, fmpq(1, bottom)))) < fmpq(1, 2**60):
             return fraction
     return to_figures(centre, 6)

@@ -8,7 +8,7 @@ from flint import fmpq
 from whywrong.maths.choices import Choice
 from whywrong.maths.forms import Form, Shape
 from whywrong.maths.rounding import rounded, to_figures
-from whywrong.maths.tree import Node, walk
+from whywrong.maths.tree import OPAQUE, STRUCTURE, Node, walk
 from whywrong.questions.names import Names
 
 _ORDERED = ("order", "ascending", "descending", "arrange", "sort", "sequence")
@@ -97,6 +97,21 @@ class Task:
         """The equations that a value is asked about, such as the line whose gradient is wanted."""
         parts = walk(self.subject) if self.subject and self.goal is Goal.VALUE else ()
         return tuple(part for part in parts if part.op == "rel" and len(part.symbols) > 1)
+
+    @property
+    def form(self) -> Node | None:
+        """The `(x + p)² + q` of "in the form (x + p)² + q": an expression with letters that the answer has not."""
+        if "form" not in self.words or self.answer is None or self.answer.holds & STRUCTURE:
+            return None
+        own = self.answer.symbols
+        models = (piece for piece in reversed(self.pieces) if piece.args and not piece.holds & (STRUCTURE | OPAQUE))
+        return next((model for model in models if model.symbols > own), None)
+
+    @property
+    def letters_of_form(self) -> frozenset[str]:
+        """Its p and q. To give their values is to answer."""
+        form = self.form
+        return form.symbols - self.answer.symbols if form and self.answer else frozenset()
 
     def asks_for(self, shape: Shape) -> bool:
         for form in self.forms:  # noqa: SIM110 (asked a dozen times a response, and a generator is slower)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from whywrong.maths.choices import Chooser
 from whywrong.maths.comparing import members
+from whywrong.maths.forms import Shape
 from whywrong.maths.lexer import tokenize
 from whywrong.maths.limits import MAX_TEXT, MathsError, OutOfWork, budget
 from whywrong.maths.reading import read
@@ -15,7 +16,7 @@ from whywrong.maths.tree import OPAQUE, Node
 from whywrong.questions import Goal, Task
 from whywrong.records import Status, Step, Verdict
 from whywrong.steps.clocks import other_half_of_day
-from whywrong.steps.endings import final_answer, looks_back, unused_results
+from whywrong.steps.endings import before_its_decimal, final_answer, looks_back, unused_results
 from whywrong.steps.lines import split_lines
 from whywrong.steps.notebook import Risk
 from whywrong.steps.page import Page, folded, other_readings, read_page
@@ -142,6 +143,8 @@ def _candidates(page: Page, final: Node | None) -> Iterator[tuple[Node, bool]]:
             yield folded(book, piece.tree), reading.doubtful
     if len(book.results) > 1 and looks_back(book.results[-1], book.results[-2]):
         yield book.results[-2], False
+    if book.task.asks_for(Shape.SIMPLEST):
+        yield from ((exact, False) for exact in before_its_decimal(book))
     yield from ((rival, True) for rival in book.rivals)
     if not book.formal and not book.declared:
         yield from ((result, True) for result in unused_results(book.results))

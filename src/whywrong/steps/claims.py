@@ -8,7 +8,21 @@ from whywrong.maths.limits import MathsError
 from whywrong.maths.reading import Piece
 from whywrong.maths.solutions import solutions
 from whywrong.maths.statements import as_statement, is_equality, is_statement, subject
-from whywrong.maths.tree import LETTERS, OPAQUE, PLUS_MINUS, Node, bare, branches, is_single, links, relation, sym, walk
+from whywrong.maths.tree import (
+    LETTERS,
+    OPAQUE,
+    PLUS_MINUS,
+    STRUCTURE,
+    Node,
+    bare,
+    branches,
+    is_single,
+    joined,
+    links,
+    relation,
+    sym,
+    walk,
+)
 from whywrong.maths.units import without_units
 from whywrong.maths.values import rational
 from whywrong.maths.vocabulary import TRIGONOMETRY
@@ -27,6 +41,13 @@ def cued_claims(book: Notebook, tree: Node, cues: Cues) -> list[tuple[Node, Cues
     """Each claim with its own cues: in `x = 5 or x = -8 (rejected)`, only the last value is ruled out."""
     if cues.rejected and tree.op in ("or", "list") and len(tree.args) == 2 and all(map(subject, tree.args)):
         return [(tree.args[0], replace(cues, rejected=False)), (tree.args[1], cues)]
+    if book.task.answer and book.task.answer.symbols and not book.task.answer.holds & STRUCTURE:
+        # Where an expression is wanted, `x ≠ 3` and all that follows it only say where that has a value.
+        members = tree.args if tree.op in ("list", "and") else (tree,)
+        for position, member in enumerate(members):
+            if member.op == "rel" and member.symbols and not {"=", "≈"} & {*member.text}:
+                before = _claims_in(book, joined(tree.op, members[:position])) if position else []
+                return [*((claim, cues) for claim in before), (member, replace(cues, aside=True))]
     return [(claim, cues) for claim in _claims_in(book, tree)]
 
 

@@ -2,14 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import takewhile
 from typing import NamedTuple
 
+from whywrong.maths.comparing import stated_values
 from whywrong.maths.equality import equal
+from whywrong.maths.limits import MathsError
 from whywrong.maths.reading import Piece
+from whywrong.maths.rounding import is_rounding, places
 from whywrong.maths.statements import given_values, is_equality, is_statement, subject
-from whywrong.maths.tree import OPAQUE, Node, bare, is_single, joined, walk
+from whywrong.maths.tree import LETTERS, OPAQUE, STRUCTURE, Node, bare, is_single, joined, unsigned, walk
 from whywrong.maths.units import without_units
-from whywrong.maths.values import rational
+from whywrong.maths.values import evaluate, rational
 from whywrong.questions import Goal
 from whywrong.steps.cues import PLAIN, Cues
 from whywrong.steps.notebook import Notebook
@@ -36,7 +41,7 @@ def note_endings(book: Notebook, line: str, claims: list[Claim]) -> None:
     if len(claims) == 1 and claims[0].cues.alone and "\\" not in line and "#" not in line:
         declared = usable if usable[0].cues.declared else []
     else:
-        usable = _before_reasons(usable)
+        usable = _before_checks(book, _before_reasons(usable))
         declared = [
             c for c in usable if c.cues.declared or _MARKED.search(line, max(c.piece.start - 9, 0), c.piece.end)
         ]
@@ -79,12 +84,32 @@ def _before_reasons(claims: list[Claim]) -> list[Claim]:
     return claims
 
 
+def _before_checks(book: Notebook, claims: list[Claim]) -> list[Claim]:
+    """Without a check that follows the answer on its own line: `x = 5, 3 × 5 = 15 + 4 = 19`."""
+    for position in range(1, len(claims)):
+        if _says_check(claims[position]):
+            return claims[:position]
+    sums = len(list(takewhile(lambda claim: is_equality(claim.tree) and not claim.tree.symbols, reversed(claims))))
+    if not 0 < sums < len(claims):
+        return claims
+    stated = claims[-sums - 1]
+    if stated.cues.supposed or not is_equality(stated.tree) or (stated.tree.args[0].text,) != book.task.unknowns:
+        return claims
+    value = stated.tree.args[-1]
+    # In `x = 15, 15 ÷ 3 = 5` the sum goes on from the value. A check comes back to a number in the question.
+    comes_back = claims[-1].tree.args[-1] in book.task.numbers and value in walk(claims[-sums].tree)
+    is_right = book.task.answer is not None and value in stated_values(book.task.answer)
+    return claims[:-sums] if comes_back or is_right else claims
+
+
+def _says_check(claim: Claim) -> bool:
+    return bool(claim.piece.lead) and any(word.startswith(("check", "verif")) for word in claim.piece.lead)
+
+
 def _is_check(book: Notebook, claims: list[Claim]) -> bool:
     """Whether a line checks an answer already given, or is rough work beside it."""
-    for claim in claims:
-        for word in claim.piece.lead:
-            if word.startswith(("check", "verif")):
-                return True
+    if any(map(_says_check, claims)):
+        return True
     if book.task.unknowns and book.cases:
         for _, tree, cues in claims:
             if is_statement(tree) and not tree.symbols.isdisjoint(book.task.unknowns) and not cues.supposed:
@@ -106,6 +131,15 @@ def looks_back(line: Node, calculation: Node) -> bool:
     return numbers[0] == numbers[1] and line.args[-1] in calculation.args[0].args
 
 
+def before_its_decimal(book: Notebook) -> Iterator[Node]:
+    """The exact value, where the working ends by giving it as a decimal too: `2/3 = 0.667`."""
+    sides = [side for result in book.results[-2:] for side in (result.args if is_equality(result) else (result,))]
+    if len(sides) > 1 and places(unsigned(sides[-1])) and not sides[-2].holds & (LETTERS | OPAQUE | STRUCTURE):
+        with suppress(MathsError):
+            if is_rounding(sides[-1], evaluate(sides[-2])):
+                yield sides[-2]
+
+
 def unused_results(results: tuple[Node, ...]) -> Iterator[Node]:
     """Calculations just before the last that nothing builds on, as when both shares are found and one was asked for."""
     for position in range(max(len(results) - 3, 0), len(results) - 1):
@@ -124,6 +158,9 @@ def _is_stray(tree: Node) -> bool:
 def final_answer(book: Notebook) -> Node | None:
     """What the working ends with, with the solutions of separate cases and letters gathered."""
     final, task = book.final, book.task
+    if final is not None and (letters := task.letters_of_form) and final.symbols & letters and is_statement(final):
+        if task.form and all(letter in book.names for letter in letters):  # p = 3, q = -7 for (x + p)² + q
+            return book.names.without(task.letters - letters).meaning(task.form)
     if final is None or not is_statement(final) or not final.symbols or not book.cases or book.declared:
         return final
     if final.holds & OPAQUE or book.cases[-1] is book.given or (task.goal is Goal.SOLVE and not task.unknowns):

@@ -9,7 +9,7 @@ from whywrong.maths.equality import equal
 from whywrong.maths.forms import Shape
 from whywrong.maths.limits import MathsError
 from whywrong.maths.reading import Piece
-from whywrong.maths.rounding import could_be_zero, is_rounding
+from whywrong.maths.rounding import could_be_zero, decimals, is_rounding, places
 from whywrong.maths.tree import (
     CALCULUS,
     LETTERS,
@@ -64,6 +64,9 @@ def identity(book: Notebook, left: Node, right: Node, cues: Cues = PLAIN, last: 
             strangers = (a.symbols | b.symbols) - (book.task.letters if own is None else own)
             if (a.holds | b.holds) & UNKNOWN_FUNCTION or (book.task.text and strangers):
                 return unchecked("It uses a letter that has no meaning yet.", doubt=True)
+            if not a.symbols and not b.symbols and decimals(b):  # A definite integral, worked in rounded numbers.
+                if (excused := closed_link(book, a, b, "=", cues, labelled=False, last=last)) is VALID:
+                    return excused
             return wrong(found.describe(to_text(asked), to_text(right)), left, right)
     finding = closed_link(book, a, b, "=", cues, labelled=False, last=last)
     return replace(finding, before=left) if finding.status is Status.WRONG and a is asked else finding
@@ -134,7 +137,7 @@ def _named_chain(book: Notebook, piece: Piece, chain: Node, cues: Cues, known: i
     name, value = chain.args[:2]
     book.head = name
     findings = []
-    if not known:
+    if not known and name.text not in book.task.letters_of_form:
         pair = relation(name, "=", value)
         findings = [definition(book, pair, cues)] if defined_name(pair) else []
         if findings and findings[0].status is Status.WRONG and findings[0].before is book.main:
@@ -179,7 +182,9 @@ def _same(book: Notebook, target: Node, node: Node) -> bool:
 def _is_rounded_answer(book: Notebook, node: Node) -> bool:
     """Whether it is the exact result where a rounded one is asked for, or the other way about."""
     task = book.task
-    if task.expected is None or book.main is None or (task.expected.holds | node.holds) & (STRUCTURE | LETTERS):
+    if task.expected is None or book.main is None or task.expected.symbols or node.holds & LETTERS:
+        return False
+    if (task.expected.holds | node.holds) & STRUCTURE:
         return False
     try:
         exact, node = without_units(worked(task.expected)), without_units(node)
@@ -196,7 +201,9 @@ def _is_rounded_answer(book: Notebook, node: Node) -> bool:
     if (true * 1000).q == 1:
         return False
     rounded = "." in unsigned(node).text and is_rounding(node, true)
-    return rounded or (bool(book.rounded) and could_be_zero(minus(exact, node), book.rounded, {}))
+    # An integral has no written part to have been rounded, so any long decimal may stand for one: 11.18 for 5√5.
+    loose = book.rounded | {part for part in decimals(node) if places(part) > 1 and exact.holds & CALCULUS}
+    return rounded or (bool(loose) and could_be_zero(minus(exact, node), loose, {}))
 
 
 def is_part(book: Notebook, node: Node) -> bool:

@@ -7,7 +7,20 @@ from flint import fmpq
 
 from whywrong.maths.equality import equal
 from whywrong.maths.rounding import could_be_zero, decimals, is_inexact, is_rounding, places, to_figures, uses_school_pi
-from whywrong.maths.tree import UNIT, Node, bare, decimal_places, div, is_single, minus, unsigned, walk
+from whywrong.maths.tree import (
+    CALLS,
+    UNIT,
+    Node,
+    bare,
+    call,
+    decimal_places,
+    div,
+    is_single,
+    minus,
+    rebuilt,
+    unsigned,
+    walk,
+)
 from whywrong.maths.units import UNITS, compound_numbers
 from whywrong.maths.values import approximately, evaluate, rational
 from whywrong.questions import Goal
@@ -131,6 +144,18 @@ def _scaled_fraction(book: Notebook, link: Link) -> Finding | None:
     fraction, factor = left.args
     pairs = zip(fraction.args, right.args, strict=True)
     return VALID if all(equal(left.with_args((old, factor)), new) for old, new in pairs) else None
+
+
+def _index_on_the_line(_: Notebook, link: Link) -> Finding | None:
+    """`3√27 = 3`, for a cube root."""
+    left, right = (rebuilt(side, CALLS, _as_root) for side in (link.left, link.right))
+    is_right = (left, right) != (link.left, link.right) and equal(left, right)
+    return unchecked("It is right if the number before the root sign is its index.", doubt=True) if is_right else None
+
+
+def _as_root(node: Node) -> Node:
+    is_index = node.op == "mul" and not node.text and node.args[0].text in ("3", "4", "5")
+    return call("root", *node.args[1].args, node.args[0]) if is_index and node.args[1].text == "sqrt" else node
 
 
 def _said_backwards(book: Notebook, link: Link) -> Finding | None:
@@ -258,6 +283,7 @@ _HABITS: tuple[Callable[[Notebook, Link], Finding | None], ...] = (
     _rounding,
     _running_equals,
     _scaled_fraction,
+    _index_on_the_line,
     _said_backwards,
     _loose_percent,
     _shorthand,

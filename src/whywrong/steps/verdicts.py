@@ -4,8 +4,8 @@ from whywrong.maths.comparing import arbitrary_constant, stated_values, worked
 from whywrong.maths.equality import equal
 from whywrong.maths.forms import Form, Shape, has_form
 from whywrong.maths.limits import MathsError, Undefined
-from whywrong.maths.rounding import is_rounding
-from whywrong.maths.statements import as_statement, gives_values, is_equality, is_statement
+from whywrong.maths.rounding import decimals, is_rounding, places
+from whywrong.maths.statements import as_statement, gives_values, is_equality, is_statement, subject
 from whywrong.maths.tree import CALCULUS, OPAQUE, STRUCTURE, Node, bare, factors, is_single, relation, unsigned, walk
 from whywrong.maths.units import without_units
 from whywrong.maths.values import evaluate, rational
@@ -72,9 +72,18 @@ def _against(task: Task, key: Node, answer: Node, derived: bool) -> Ruling:
     if fit is Fit.NONE and not derived and _is_ratio_as_fraction(key, answer):
         return Ruling(Verdict.UNSURE, "It has the numbers of the key, but one is a ratio and the other a fraction.")
     if fit is Fit.NONE:
-        right = to_text(task.answer or written(task, key))
-        return Ruling(Verdict.INCORRECT, f"The answer is {to_text(answer)}, but it should be {right}.")
+        return Ruling(Verdict.INCORRECT, f"The answer is {to_text(answer)}, but {_instead(task, key)}.")
     return _SHORT_OF_GOOD.get(fit) or _wrong_form(task, key, answer, solving) or _not_done(task, key, answer) or CORRECT
+
+
+def _instead(task: Task, key: Node) -> str:
+    """What the answer should be or, where we can check one but not write one, what it fails to do."""
+    right = task.answer or written(task, key)
+    if right.op == "integral" and len(right.args) == 1:
+        return f"its derivative is not {to_text(right.args[0])}"
+    if task.unknowns and not task.keys and right == task.expected and subject(right) not in task.unknowns:
+        return f"that is not equivalent to {to_text(right)}"
+    return f"it should be {to_text(right)}"
 
 
 def _holds_the_key(task: Task, key: Node, answer: Node, derived: bool) -> bool:
@@ -152,9 +161,19 @@ def _wrong_form(task: Task, key: Node, answer: Node, solving: bool) -> Ruling | 
         sign_unsaid = form.shape is Shape.PERCENTAGE and unsigned(answer).op == "num" and not equal(key, answer)
         if binding and not sign_unsaid and answer != given and not _all_have(answer, form):
             return unfinished(f"The value is right, but it is not {form}.")
+    if task.asks_for(Shape.SIMPLEST) and not solving and _is_only_its_decimal(task, key, answer):
+        return unfinished("It is a decimal, and the question asks for the simplest exact form.")
     if given is not None and not task.understood and not task.forms and _is_factorised(given) and answer.op == "add":
         return Ruling(Verdict.UNSURE, "It equals the key, but the key is factorised and this is not.")
     return None
+
+
+def _is_only_its_decimal(task: Task, key: Node, answer: Node) -> bool:
+    """0.667 for "Simplify 24/36". A calculation that comes to 2.5 may be simplified to that, but a fraction may not."""
+    if task.accuracy or not places(unsigned(answer)) or any(map(decimals, (*task.pieces, *task.keys))):
+        return False
+    is_a_fraction = task.expected is not None and task.expected.text == "/" and all(map(is_single, task.expected.args))
+    return is_a_fraction or not equal(key, answer)
 
 
 def _is_factorised(node: Node) -> bool:
