@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -95,3 +96,13 @@ def test_sympy_really_reads_what_it_is_timed_on(tmp_path):
 @pytest.mark.parametrize("shape", long._SHAPES)
 def test_a_long_working_is_checked_to_its_end(shape):
     assert list(long._times(shape, [4, 8])) == [4, 8]
+
+
+def test_scale_marks_every_row_of_each_size():
+    figures = {one.name: one for one in timings(["scale"], Terms(Data(Path()), limit=3))}
+    one, two = (figures[f"scale, 3 distinct workings, jobs: {jobs} (synthetic)"].value for jobs in (1, 2))
+    assert figures["scale: two jobs are faster than one by"].value == one / two
+    assert (
+        figures["scale, 30 distinct workings, jobs: default (synthetic): peak memory, summed over its processes"].value
+        > 10
+    )

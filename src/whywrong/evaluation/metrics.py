@@ -54,4 +54,4 @@ def shown(figure: Figure, value: float | None = None) -> str:
         return f"{value:.1%}"
     if abs(value) >= 100 or isinstance(value, int):
         return f"{value:,.0f}"
-    return f"{value:.4f}" if not figure.unit and abs(figure.value) <= 1 else f"{value:.3g}"
+    return f"{value:.4f}" if figure.count and not figure.unit and abs(figure.value) <= 1 else f"{value:.3g}"

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from subprocess import PIPE
 
 from whywrong.benchmarks.speed.library import STUCK, lines_read
-from whywrong.benchmarks.speed.timing import WHYWRONG, Timed, clocked, commanded, heard, lines_in, started
+from whywrong.benchmarks.speed.timing import WHYWRONG, NoInterface, Timed, clocked, commanded, heard, lines_in, started
 from whywrong.benchmarks.speed.work import Work
 from whywrong.misconceptions.taxonomy.ranking import DEFAULT_EMBEDDER
-from whywrong.records import InputError
 from whywrong.scans import read_saved
 
 _READ = re.compile(r"layout, ([\d,]+) responses?, ([\d,]+) student")
@@ -44,7 +43,7 @@ def transcribing(work: Work) -> Timed:
 
 def tutoring(work: Work) -> Timed:
     if len(work.items) > 1:
-        raise InputError("`tutor` holds one dialogue in a process.")
+        raise NoInterface("`tutor` holds one dialogue in a process.")
     (response,) = work.items
     lines = {"--working": response.working, "--solution": response.question.solution, "--key": response.question.key}
     options = [f"{option}={line}" for option, text in lines.items() for line in text.splitlines()]

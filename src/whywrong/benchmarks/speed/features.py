@@ -52,6 +52,7 @@ def _export(make: Make, call: Way, route: Way, has_command: bool = True) -> Feat
 
 
 _CHECKERS = {"Math-Verify": peers.math_verify, "SymPy": peers.sympy}
+_OFFLINE = "The bench downloads no model, so use this feature once before timing it."
 _FOUR_LINES = "The four-line workings are the five kinds that the engine is tuned on."
 
 FEATURES = {
@@ -68,25 +69,25 @@ FEATURES = {
     "steps": _marked(
         *_small_and_large("sound working", 1, 2_000, inputs.workings(0), _CHECKERS),
         Input("four-line sound working", 2_000, inputs.four_lines(0)),
-        Input("GSM8K solution", 1_000, inputs.gsm8k),
-        Input("ProcessBench solution", 150, inputs.processbench),
+        Input("GSM8K solution", 500, inputs.gsm8k),
+        Input("ProcessBench solution", 100, inputs.processbench),
         note=_FOUR_LINES,
     ),
     "diagnosis": _marked(
         *_small_and_large("wrong working", 1, 800, inputs.workings(1)),
-        Input("four-line wrong working", 1_500, inputs.four_lines(1)),
+        Input("four-line wrong working", 1_000, inputs.four_lines(1)),
         Input("four-line mixed working", 2_000, inputs.four_lines(WRONG)),
         Input("Eedi wrong option", 800, inputs.eedi_options),
         Input("StepVerify working", 300, inputs.stepverify),
         note=f"Of mixed workings, {WRONG:.0%} are wrong.",
     ),
     "matching": _marked(
-        *_small_and_large("wrong working", 1, 300, inputs.with_own_names, {"transformers": peers.embedder}),
-        Input("Eedi wrong option", 300, inputs.with_eedi_names),
-        note="Each time includes embedding the list: the built-in names, or Eedi's. The peer only embeds.",
+        *_small_and_large("wrong working", 1, 200, inputs.with_own_names, {"transformers": peers.embedder}),
+        Input("Eedi wrong option", 100, inputs.with_eedi_names),
+        note=f"Each time includes embedding the list: the built-in names, or Eedi's. {_OFFLINE}",
     ),
     "rubric": _marked(
-        *_small_and_large("script", 1, 2_000, inputs.scripts), Input("RealMath script", 80, inputs.realmath)
+        *_small_and_large("script", 1, 2_000, inputs.scripts), Input("RealMath script", 50, inputs.realmath)
     ),
     "classifier": _marked(
         Input("MAP explanation", 1, inputs.explanations),
@@ -94,11 +95,11 @@ FEATURES = {
         note="With no --model, a --quick one is trained first.",
     ),
     "transcription": Feature(
-        _small_and_large("line", 1, 6, inputs.photos),
+        _small_and_large("line", 1, 3, inputs.photos),
         library.transcribing,
         commands.transcribing,
         routes.transcribing,
-        "Each time includes loading the reader. HTTP is from the upload to the class page.",
+        f"Each time includes loading the reader. HTTP is from the upload to the class page. {_OFFLINE}",
     ),
     "hints": Feature(
         _small_and_large("dialogue", 1, 150, inputs.workings(1)),

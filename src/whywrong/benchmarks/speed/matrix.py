@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
 from whywrong.benchmarks.speed.features import FEATURES, Feature, Input
-from whywrong.benchmarks.speed.timing import Failed, afresh
+from whywrong.benchmarks.speed.timing import Failed, NoInterface, afresh
 from whywrong.benchmarks.speed.work import Terms, Way, Work
 from whywrong.evaluation.metrics import Figure
 from whywrong.records import InputError
@@ -101,8 +101,11 @@ def _timed(cell: Cell, way: Way, work: Work) -> Cell:
             timed = sorted((timed, way(work), way(work)), key=lambda one: one.seconds)[1]
         if cell.interface in INTERFACES and timed.count != len(work.items):
             raise Failed(f"it did {timed.count:,} of {len(work.items):,} items")
+    except NoInterface as error:
+        return replace(cell, why=str(error))
     except (InputError, Failed) as error:
-        return untimed(cell, error)
+        # These run only once the library has done the work, so nothing is missing that could excuse a refusal.
+        return untimed(cell, Failed(error) if cell.interface in (COMMAND, HTTP) else error)
     megabytes = timed.megabytes if timed.seconds > _BRIEF else None
     pace = timed.count / timed.seconds
     return replace(

@@ -14,7 +14,7 @@ from whywrong.records import InputError
 
 _MOST_LINES = 320
 """Peers are given only the first items of a large input, since they would take minutes."""
-_MOST_TEXTS = 500
+_MOST_TEXTS = 320
 _BASE = "sentence-transformers/all-MiniLM-L6-v2"
 _BATCH = 32
 _PANDAS: dict[str, tuple[str, dict[str, Any]]] = {

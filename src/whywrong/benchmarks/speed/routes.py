@@ -7,9 +7,8 @@ from whywrong.benchmarks.speed.browser import Browser, serving
 from whywrong.benchmarks.speed.commands import options_of
 from whywrong.benchmarks.speed.exports import long_layout, records
 from whywrong.benchmarks.speed.library import STUCK
-from whywrong.benchmarks.speed.timing import Failed, Timed, clocked
+from whywrong.benchmarks.speed.timing import Failed, NoInterface, Timed, clocked
 from whywrong.benchmarks.speed.work import Way, Work
-from whywrong.records import InputError
 from whywrong.scans.settings import LOCAL
 
 _BATCH = 5_000
@@ -43,7 +42,7 @@ def tutoring(work: Work) -> Timed:
 
 def transcribing(work: Work) -> Timed:
     if work.model != LOCAL:
-        raise InputError("the app has no --reader.")
+        raise NoInterface("The app has no --reader.")
 
     def read() -> int:
         browser.marked(sorted(work.file.iterdir()), step="/scans")

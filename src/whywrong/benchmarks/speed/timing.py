@@ -29,6 +29,10 @@ class Failed(Exception):
     """What was timed crashed, or did not do all of its work. A missing extra, model or data set is an `InputError`."""
 
 
+class NoInterface(Exception):
+    """An interface that has the feature has no way to take this input."""
+
+
 @dataclass(frozen=True, slots=True)
 class Timed:
     seconds: float

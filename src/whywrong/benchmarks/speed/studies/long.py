@@ -13,7 +13,8 @@ from whywrong.evaluation.metrics import Figure
 from whywrong.marking import mark_responses
 from whywrong.records import Question, Response
 
-_LONGEST, _HALVINGS, _TRIES = 400, 4, 3
+_LONGEST, _HALVINGS, _TRIES = 400, 2, 5
+"""Shorter workings would flatten the fit, since most of their time does not depend on their length."""
 _Shape = Callable[[Sequence[int]], Response]
 """Gives a working with a line or a term for each number, which goes wrong at its end."""
 
