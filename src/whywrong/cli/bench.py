@@ -27,7 +27,6 @@ from whywrong.records import InputError
 
 if TYPE_CHECKING:
     from whywrong.benchmarks.contests.results import Result
-    from whywrong.benchmarks.speed import Terms
     from whywrong.models.llm import LanguageModel
 
 _PARTS_TAKE_MODELS = ("rubric", "handwriting", "rater")
@@ -53,7 +52,7 @@ def _protocol(arguments: dict[str, Any], given: dict[str, Any]) -> dict[str, Any
 
 @partial(with_llm_options, defaults=_protocol)
 def bench(
-    name: Annotated[str, typer.Argument(help="One of those above.")],
+    name: Annotated[str, typer.Argument(metavar="NAME", help="One of those that --help lists.")],
     data: Annotated[Path | None, _Folder(help="The data sets. By default ./data, or else here.", exists=True)] = None,
     split: Annotated[Split, typer.Option(help="The rules were written from dev; test was not read.")] = Split.ALL,
     only: Annotated[str | None, typer.Option(metavar="NAMES", help="The parts or tasks to run, with commas.")] = None,
@@ -121,8 +120,9 @@ def bench(
         if llm or entrants or prompts or logs or apart or out:
             raise InputError("bench speed takes only --data, --split, --only, --limit, --format and models to time.")
         from whywrong.benchmarks.speed import Terms
+        from whywrong.cli.bench_speed import time_features
 
-        return _time(only, Terms(Data(data, split), model, rater, reader, limit), format)
+        return time_features(only, Terms(Data(data, split), model, rater, reader, limit), format is Format.JSON)
     if rater:
         raise InputError(f"--rater is for bench speed. Give bench {name} its rater as --model.")
     parts, tasks = _plan(name, only, [option for option, value in chosen.items() if value], bool(logs or apart))
@@ -151,7 +151,7 @@ def bench(
     if llm and llm.stopped and parts:
         raise InputError(f"there are no figures, since {llm.stopped}.")
     if not figures and not results:
-        raise InputError(f"{data}: none of the data sets for {name} is there. {_how_to_get(name, data)}")
+        raise InputError(f"{data.resolve()}: none of the data sets for {name} is there. {_how_to_get(name, data)}")
     absent = [task for task in tasks if name == "mathtutorbench" and all(one.heading.name != task for one in results)]
     if split is not Split.TEST and name in _RULES_FROM_DEV and (parts or set(sides) != {Side.MODEL}):
         print("whywrong's rules were written from dev items. For held-out figures, add --split test", file=sys.stderr)
@@ -164,29 +164,6 @@ def _how_to_get(name: str, data: Path) -> str:
     if not any(name in source.benchmarks for source in sources()):
         return "See where each comes from with: whywrong data"
     return f"Get them with: whywrong data {name} --out {DATA_FOLDER if data == Path() else data}"
-
-
-def _time(only: str | None, terms: "Terms", format: Format) -> None:
-    from whywrong.benchmarks.speed import Cell, State, chosen, timings
-    from whywrong.cli.bench_speed import print_matrix
-
-    with shown_progress() as progress:
-        found = list(timings(chosen(only), replace(terms, progress=progress)))
-    cells, figures = [one for one in found if isinstance(one, Cell)], [one for one in found if isinstance(one, Figure)]
-    failed = [cell for cell in cells if cell.state is State.FAILED]
-    if format is Format.JSON:
-        every = [*(figure for cell in cells for figure in cell.figures), *figures]
-        about = {"benchmark": "speed", "split": terms.data.split, "figures": list(map(asdict, every))}
-        state = {"complete": not failed, "failed": len(failed), "tasks_without_data": [], "tasks": []}
-        typer.echo(json.dumps({**about, **state, "cells": list(map(asdict, cells))}, indent=2))
-    else:
-        if cells:
-            print_matrix(cells)
-        if figures:
-            print(end="\n" * bool(cells))
-            print_figures(figures)
-    if failed:
-        raise InputError(f"{len(failed):,} of the timings failed, the first in {failed[0].feature}: {failed[0].why}")
 
 
 def _plan(name: str, only: str | None, for_tasks: Sequence[str], needs_tasks: bool) -> tuple[list[str], list[str]]:

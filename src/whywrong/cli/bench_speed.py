@@ -1,19 +1,46 @@
-"""The timings of `whywrong bench speed` in the terminal: a row for each input, and a column for each interface."""
+"""`whywrong bench speed`. Its table has a row for each input, and a column for each interface."""
 
+import json
 from collections.abc import Sequence
+from dataclasses import asdict, replace
 from itertools import groupby
 
 from rich import box
 from rich.table import Column, Table
 
-from whywrong.benchmarks.speed import FEATURES, Cell, State
+from whywrong.benchmarks.speed import FEATURES, Cell, State, Terms, chosen, timings
 from whywrong.benchmarks.speed.matrix import INTERFACES
 from whywrong.cli.bench_tables import wide_console
+from whywrong.cli.figures import print_figures
+from whywrong.cli.progress import shown_progress
+from whywrong.evaluation.metrics import Figure
+from whywrong.records import InputError
 
 _COLD = (
     "Each time is from a new process with an empty cache. The library's leaves out importing whywrong, and HTTP's "
     "starting the server. MB is the command's peak. Invented and four-line inputs are synthetic."
 )
+
+
+def time_features(only: str | None, terms: Terms, as_json: bool) -> None:
+    """What there is comes out first, and then a run with failures fails."""
+    with shown_progress() as progress:
+        found = list(timings(chosen(only), replace(terms, progress=progress)))
+    cells, figures = [one for one in found if isinstance(one, Cell)], [one for one in found if isinstance(one, Figure)]
+    failed = [cell for cell in cells if cell.state is State.FAILED]
+    if as_json:
+        every = [*(figure for cell in cells for figure in cell.figures), *figures]
+        about = {"benchmark": "speed", "split": terms.data.split, "figures": list(map(asdict, every))}
+        state = {"complete": not failed, "failed": len(failed), "tasks_without_data": [], "tasks": []}
+        print(json.dumps({**about, **state, "cells": list(map(asdict, cells))}, indent=2))
+    else:
+        if cells:
+            print_matrix(cells)
+        if figures:
+            print(end="\n" * bool(cells))
+            print_figures(figures)
+    if failed:
+        raise InputError(f"{len(failed):,} of the timings failed, the first in {failed[0].feature}: {failed[0].why}")
 
 
 def print_matrix(cells: Sequence[Cell]) -> None:

@@ -46,4 +46,4 @@ def data(
     if not names:
         print(f"\nTo download some: whywrong data mathtutorbench --out {folder}", file=sys.stderr)
     if failures:
-        raise InputError(f"{', '.join(failures)} could not be downloaded, for the reasons above. The others are whole.")
+        raise InputError(f"{', '.join(failures)} could not be downloaded, for the reasons above. Any others are whole.")

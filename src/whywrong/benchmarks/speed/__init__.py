@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from importlib import import_module
 
 from whywrong.benchmarks.speed.features import FEATURES
-from whywrong.benchmarks.speed.matrix import Cell, State, cells_of, untimed
+from whywrong.benchmarks.speed.inputs import NO_DATA
+from whywrong.benchmarks.speed.matrix import INTERFACES, Cell, State, cells_of, untimed
 from whywrong.benchmarks.speed.timing import Failed
 from whywrong.benchmarks.speed.work import Terms
 from whywrong.evaluation.metrics import Figure
@@ -41,11 +42,11 @@ def timings(names: Iterable[str], terms: Terms) -> Iterator[Cell | Figure]:
 
 
 def figures_of(names: Iterable[str], terms: Terms) -> Iterator[Figure]:
-    """For a part of another benchmark. It passes over an input that has no data, but not a study or a failure."""
+    """For a part of another benchmark. It passes over a missing data set or peer, and stops at anything else."""
     for one in timings(names, terms):
         if isinstance(one, Figure):
             yield one
-        elif one.state is State.FAILED or one.feature not in FEATURES:
-            raise InputError(one.why)
-        else:
+        elif one.why in ("", NO_DATA) or one.interface not in ("", *INTERFACES):
             yield from one.figures
+        else:
+            raise InputError(one.why)

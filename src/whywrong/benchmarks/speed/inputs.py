@@ -27,6 +27,7 @@ from whywrong.tutoring.rater import Reply, Role, Said
 Make = Callable[[Terms, int, Path], Work]
 """Takes the number of items. A real data set may have fewer."""
 WRONG = 0.35
+NO_DATA = "its data set is not in --data."
 _TRAINED_ON = 1_500
 _BEYOND_PEERS = re.compile("[%±,]")
 _Item = TypeVar("_Item")
@@ -39,7 +40,7 @@ def _table(responses: Iterable[Response], folder: Path) -> Work:
 
 def _sample(items: Sequence[_Item], size: int) -> list[_Item]:
     if not items:
-        raise InputError("its data set is not in --data.")
+        raise InputError(NO_DATA)
     return Random(0).sample(items, min(size, len(items)))
 
 
