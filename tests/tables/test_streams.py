@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import tracemalloc
+from pathlib import Path
 from random import Random
 
 import pyarrow
@@ -130,3 +131,9 @@ def test_a_table_past_the_last_column_is_refused(tmp_path):
     for read in (read_responses, lambda path: open_stream([path])):
         with pytest.raises(InputError, match="over 16,384 columns"):
             read(tmp_path / "a.csv")
+
+
+@pytest.mark.parametrize("path", sorted(Path(__file__).with_name("exports").glob("*.csv")), ids=lambda path: path.name)
+def test_the_top_of_a_platforms_export_is_neither_streamed_nor_refused(path, monkeypatch):
+    monkeypatch.setattr(files, "_PIECE_ROWS", 3)
+    assert open_stream([path]) is None

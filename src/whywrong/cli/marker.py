@@ -27,7 +27,7 @@ RayAddress = Annotated[
 
 JOURNAL = "unfinished.db"
 _WORTH_A_LOG = 20_000
-_WORTH_WORKERS = 150_000
+_WORTH_WORKERS = 400_000
 """Characters of work. Less is marked in about the time that it takes to start them."""
 
 

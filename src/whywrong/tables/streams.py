@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from whywrong.records import Response
+from whywrong.records import InputError, Response
 from whywrong.tables.columns import LABEL_COLUMNS
 from whywrong.tables.files import read_pieces
 from whywrong.tables.grid import Grid
@@ -116,6 +116,11 @@ def _surveyed(path: Path, key: Key) -> _Survey | None:
 
 
 def _long_layout(grid: Grid, key: Key) -> Layout | None:
-    layout = None if read_gradescope(grid) else layout_of(grid, key)
+    try:
+        layout = None if read_gradescope(grid) else layout_of(grid, key)
+    except (
+        InputError
+    ):  # A platform's export may need its last rows. If the fault is real, reading it whole will say so.
+        return None
     is_long = layout and layout.name == "long" and layout.table.rows and "scan" not in layout.table.columns
     return layout if is_long else None
