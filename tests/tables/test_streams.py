@@ -128,9 +128,9 @@ def test_memory_does_not_grow_with_the_file(tmp_path, monkeypatch):
 
 def test_a_table_past_the_last_column_is_refused(tmp_path):
     (tmp_path / "a.csv").write_text("answer" + "," * 16_384 + "working\n5\n", "utf-8")
-    for read in (read_responses, lambda path: open_stream([path])):
-        with pytest.raises(InputError, match="over 16,384 columns"):
-            read(tmp_path / "a.csv")
+    assert open_stream([tmp_path / "a.csv"]) is None
+    with pytest.raises(InputError, match="over 16,384 columns"):
+        read_responses(tmp_path / "a.csv")
 
 
 @pytest.mark.parametrize("path", sorted(Path(__file__).with_name("exports").glob("*.csv")), ids=lambda path: path.name)
