@@ -1,6 +1,7 @@
 """What a run of letters is: a unit, a function, some variables, a times sign or a word."""
 
 import re
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from whywrong.maths import vocabulary as known
@@ -14,15 +15,38 @@ _AFTER_TIMES = re.compile(r"\s*[$£€]?(?:(?P<number>\.?\d|[½¼¾⅓⅔]|\\[dt
 _X_AS_LETTER = re.compile(r"(?<![A-Za-z])[xX](?![A-Za-z]|\s*[\d($£.])|(?:^|[-+=(])\s*[xX](?![A-Za-z])")
 REMAINDER = re.compile(r" ?\d+(?![\d^a-z]|\.\d)")
 _CLOSES_UNIT = re.compile(r"[}\s]*[)/^²³]")
+_NEXT_WORD = re.compile(r"\s*[A-Za-z0-9$£]")
+_MEANINGS = (SPELLINGS, known.FUNCTIONS, known.BRACKETED_FUNCTIONS, known.NAMES)
 _NUMBER_ENDINGS = frozenset({"st", "nd", "rd", "th", "am", "pm", "dp", "sf"})
 
 
+@lru_cache(maxsize=8_192)
+def _is_only_a_word(run: str) -> bool:
+    """Whether nothing around it could make it anything else. Most words are, and skip every other test."""
+    lower = run.lower()
+    named = any(run in names or lower in names for names in _MEANINGS) or _GLUED.match(run)
+    return not named and (len(run) > 5 or (len(run) > 3 and not _looks_like_variables(lower)))
+
+
+@lru_cache(maxsize=8_192)
+def _looks_like_variables(lower: str) -> bool:
+    vowels = any(letter in "aeiou" for letter in lower)
+    in_order = all(0 < ord(b) - ord(a) < 3 for a, b in pairwise(lower))
+    return lower not in known.SHORT_WORDS and (len(lower) == 2 or in_order or (len(lower) < 5 and not vowels))
+
+
 class LetterReader(Tape):
+    @cached_property
+    def has_letter_x(self) -> bool:
+        return bool(_X_AS_LETTER.search(self.text))
+
     def letters(self, run: str, start: int, end: int) -> None:
         lower = run.lower()
         following = self.text[end : end + 1]
         if Choice.PATTERN in self.chooser.taken and run not in ("or", "and", "of", "pi"):
             self.pattern_letters(run, following, start, end)
+        elif _is_only_a_word(run):
+            self.emit("word", lower.replace("’", "'"), start, end)
         elif self.is_unit(run, end):
             self.emit("unit", SPELLINGS.get(run) or SPELLINGS[lower], start, end)
         elif len(run) == 1:
@@ -121,20 +145,18 @@ class LetterReader(Tape):
         previous, tight = self.previous(), not self.gap
         if lower in ("or", "and", "of", "not") or (previous in ("num", "{") and lower in _NUMBER_ENDINGS):
             return False
-        in_text = any(brace in known.TEXT_COMMANDS for brace in self.braces)
-        if lower not in known.SHORT_WORDS and not (in_text and lower == run):
-            vowels = any(letter in "aeiou" for letter in lower)
-            in_order = all(0 < ord(b) - ord(a) < 3 for a, b in pairwise(lower))
-            if len(run) == 2 or in_order or (len(run) < 5 and not vowels):
-                return True
-        if len(run) > 3 or in_text:
+        if _looks_like_variables(lower) and not (self.texts_open and lower == run):
+            return True
+        if len(run) > 3 or self.texts_open:
             return False
         rest = self.text[end : end + 3]
-        ends_term = not re.match(r"\s*[A-Za-z0-9$£]", rest)
+        ends_term = not _NEXT_WORD.match(rest)
         ends_term = ends_term or self.previous(2) == "sym"
         after_operator = previous in ("+", "-", "×", "rel") and len(run) == 2
         return (
-            self.in_maths or rest[:1] in set("^²³") or (ends_term and (after_operator or (tight and previous == "num")))
+            self.in_maths
+            or rest[:1] in {"^", "²", "³"}
+            or (ends_term and (after_operator or (tight and previous == "num")))
         )
 
     def letter(self, letter: str, start: int, end: int) -> None:
@@ -146,7 +168,7 @@ class LetterReader(Tape):
             self.emit("rem", letter, start, end)
         elif letter == "U" and previous in (")", "]") and re.match(r" ?[(\[]", rest):
             self.emit("union", letter, start, end)
-        elif self.in_maths and not any(brace in known.TEXT_COMMANDS for brace in self.braces):
+        elif self.in_maths and not self.texts_open:
             self.variable(letter, start, end)
         elif (
             (letter in "aAI" and previous not in OPERATORS and previous != "fn" and (self.gap or previous != "num"))
@@ -178,7 +200,7 @@ class LetterReader(Tape):
         if previous == "word":
             return spaced and bool(after["number"] or any(token.kind == "num" for token in self.tokens[-4:]))
         if after["number"]:
-            usual = spaced or self.text[end] == " " or (previous != "sym" and not _X_AS_LETTER.search(self.text))
+            usual = spaced or self.text[end] == " " or (previous != "sym" and not self.has_letter_x)
         else:
             usual = spaced and not self.in_maths
         return not self.chooser.takes(Choice.NOT_TIMES) if usual else self.chooser.takes(Choice.TIMES)

@@ -2,25 +2,22 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import pairwise, product
 
 from flint import acb, arb, fmpq, fmpq_poly
 
-from whywrong.maths.limits import MathsError, TooLarge, Undecided, spend
+from whywrong.maths.limits import TooLarge, Undecided, spend
 from whywrong.maths.polynomials import Polynomial, Ring, height, used
-from whywrong.maths.tree import CALLS, ONE, VARIABLE, ZERO, Node, add, minus, walk
+from whywrong.maths.scanning import by_scanning
+from whywrong.maths.tree import CALLS, ONE, VARIABLE, ZERO, Node, add, call, minus, number, power, walk
 from whywrong.maths.values import PRECISION, Evaluator, Point, Value, approximately, is_near_zero, precision, rational
 from whywrong.maths.vocabulary import TRIGONOMETRY
 
 _MAX_DEGREE = 120
 _MAX_COMBINATIONS = 300
+_MAX_LOGARITHM = 100
+_E, _TEN = Node("const", (), "e"), number(10)
 _SAMPLES = (fmpq(3, 7), fmpq(-13, 5), fmpq(23, 3))
-_GRID = sorted(
-    {fmpq(4 * k + 1, 13) for k in range(-40, 40)}
-    | {side * fmpq(3, 2) ** k for k in range(-9, 16) for side in (1, -1)}
-    | {side * fmpq(10) ** k for k in (-12, -6, -3, 3, 4, 5, 6, 9, 12) for side in (1, -1)}
-)
 _BREAKS_AT_ZERO = frozenset({"abs", "sqrt", "root", "ln", "log", "sign", "floor", "ceil"})
 
 
@@ -58,11 +55,28 @@ def roots(left: Node, right: Node, variable: str, fixed: Mapping[str, fmpq], ima
         return Roots([value for some in each for value in some.values], all(some.complete for some in each))
     if imaginary:
         raise Undecided("we can't solve it over the complex numbers")
+    if len(present) == 1 and top.total_degree() == 1:
+        (value,) = _of_polynomial(top, present[0], imaginary)
+        if undone := _undone(ring.nodes[present[0]], value):
+            return roots(*undone, variable, fixed)
     whole = minus(left, right)
     # A repeated factor may change no sign in the whole, so it is scanned by itself too.
     repeated = [ring.tree(factor) for factor, times in top.factor_squarefree()[1] if times > 1] if len(top) < 30 else []
     scanned = [whole, *(factor for factor in repeated if variable in factor.symbols)]
-    return Roots([x for node in scanned for x in _by_scanning(node, variable, fixed)], complete=not is_periodic(whole))
+    found = [x for node in scanned for x in by_scanning(node, variable, fixed, breakpoints([node], variable, fixed))]
+    return Roots(found, complete=not is_periodic(whole))
+
+
+def _undone(function: Node, value: fmpq) -> tuple[Node, Node] | None:
+    """The sides of `log(A) = value` or `b^A = value` with the function undone, which spares a scan."""
+    if function.op == "pow":
+        base, inner = function.args
+        is_exponential = value > 0 and (base == _E or (base.value is not None and 0 < base.value != 1))
+        return (inner, ZERO if value == 1 else call("log", number(value), base)) if is_exponential else None
+    if function.op != "call" or function.text not in ("log", "ln") or abs(value) > _MAX_LOGARITHM:
+        return None
+    inner, base, *_ = *function.args, _E if function.text == "ln" else _TEN
+    return (inner, power(base, number(value))) if base == _E or (base.value is not None and base.value > 1) else None
 
 
 def is_periodic(node: Node) -> bool:
@@ -124,58 +138,6 @@ def _by_formula(polynomial: Polynomial, index: int, ring: Ring, imaginary: bool)
             return []
         root = (acb if imaginary else arb)(discriminant).sqrt()
         return [(-b - root) / (2 * a), (-b + root) / (2 * a)]
-
-
-def _by_scanning(node: Node, variable: str, fixed: Mapping[str, fmpq]) -> list[Value]:
-    def at(x: Value) -> Value:
-        spend(node.size)
-        try:
-            return arb(Evaluator({**fixed, variable: x}).value(node))
-        except MathsError:
-            return None
-
-    names = {part.text for part in walk(node) if part.op == "call"}
-    ends = [approximately(end) for end in breakpoints([node], variable, fixed)]
-    grid = [*_GRID, *(end + side * fmpq(1, 10**k) for end in ends for k in (1, 3, 9) for side in (1, -1))]
-    with precision(256):
-        # A curve that only touches zero changes no sign, so try the places where school problems put such roots.
-        likely: list[Value] = [fmpq(k) for k in range(-4, 9)]
-        if any(name.endswith("°") for name in names):
-            likely += [fmpq(k) for k in range(-360, 721, 90)]
-            grid = [fmpq(2 * k + 1, 2) for k in range(-368, 728, 7)]
-        elif names & TRIGONOMETRY:
-            likely += [arb.pi() * k / 4 for k in range(-8, 17)]
-            grid = [x for x in grid if abs(x) < 13]
-        found = [x for x in likely if (y := at(x)) is not None and is_near_zero(y)]
-        if len(found) == len(likely):
-            return []
-        for (a, fa), (b, fb) in pairwise((x, at(arb(x))) for x in sorted(grid)):
-            crosses = fa is not None and fb is not None and fa * fb < 0
-            if (
-                crosses
-                and not any(a < x < b for x in found)
-                and (root := _refined(at, arb(a), fa, arb(b), fb)) is not None
-            ):
-                found.append(root)
-    return found
-
-
-def _refined(at: Value, a: arb, fa: arb, b: arb, fb: arb) -> Value:
-    """The root between two points, by bisection and then secants; None where the change of sign is a jump."""
-    for step in range(40):
-        x = ((a + b) / 2 if step < 14 else b - fb * (b - a) / (fb - fa)).mid()
-        fx = at(x) if x.is_finite() else None
-        if fx is None:
-            return None
-        if fx.contains(0) or (step > 14 and abs(x - b) < abs(x) * arb(2) ** -200):
-            centre = approximately(x)
-            simple = Fraction(int(centre.p), int(centre.q)).limit_denominator(10**6)
-            exact = fmpq(simple.numerator, simple.denominator)
-            return exact if abs(exact - centre) < fmpq(1, 2**150) else arb(x, abs(x) * arb(2) ** -180)
-        if step >= 14 or fx * fb < 0:
-            a, fa = b, fb
-        b, fb = x, fx
-    return None
 
 
 def breakpoints(trees: Sequence[Node], variable: str, fixed: Mapping[str, fmpq]) -> list[Value]:

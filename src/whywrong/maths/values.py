@@ -354,7 +354,9 @@ def _logarithm(evaluator: Evaluator, inner: Node, base: Node | None = None) -> V
     x, b = evaluator.settled(inner), evaluator.settled(base) if base else fmpq(10)
     if type(x) is fmpq is type(b) and x > 0 < b != 1:
         with precision(64):
-            guess = fmpq(round(float(arb(x).log() / arb(b).log()) * 12), 12) if abs(b - 1) > fmpq(1, 99) else _ZERO
+            close = float(arb(x).log() / arb(b).log()) if abs(b - 1) > fmpq(1, 99) else 0.0
+        parts = next((parts for parts in range(1, 13) if abs(close * parts - round(close * parts)) < 1e-6), 1)
+        guess = fmpq(round(close * parts), parts)
         if (b.height_bits() * abs(guess.p) < MAX_BITS) and b ** int(guess.p) == x ** int(guess.q):
             return guess
     return evaluator.ball(x).log() / evaluator.ball(b).log()

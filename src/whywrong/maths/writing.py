@@ -6,6 +6,7 @@ from whywrong.maths.limits import MathsError
 from whywrong.maths.reading import read
 from whywrong.maths.tree import OPAQUE, Node, bare, links
 from whywrong.maths.units import CURRENCIES
+from whywrong.maths.vocabulary import FUNCTIONS, NAMES
 
 _TIGHTNESS = {
     "list": 1,
@@ -36,6 +37,7 @@ _BETWEEN = {"list": ", ", "or": " or ", "and": " and ", "ratio": " : ", "rem": "
 _BETWEEN |= {"union": " ∪ ", "intersect": " ∩ "}
 _SIGNS = {"neg": "-", "sub": "-", "pm": "±", "mp": "∓", "not": "not "}
 _LIKE_A_WORD = re.compile(r"[a-z]{5}")
+_TWO_LETTER_NAMES = frozenset(name for name in (*NAMES, *FUNCTIONS) if len(name) == 2)
 _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 
@@ -163,6 +165,10 @@ class _Plain:
             left = self.fenced(first, left, 11)
         if leftmost.op == "sym" and _LIKE_A_WORD.search(left[-4:] + right[:4]):
             return f"{left} × {right}"
+        if leftmost.op in ("sym", "const") and left[-1:] + right[:1] in _TWO_LETTER_NAMES:
+            return f"{left} × {right}"
+        if leftmost.op == "unit":
+            return left + self.prose(" ") + right
         return left + (" " if leftmost.op == "call" and left[-1].isalpha() else "") + right
 
     def divisor(self, node: Node) -> str:

@@ -1,6 +1,5 @@
 """Why one line became another: the misconceptions and slips that reproduce it, weighed against coincidence."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -10,7 +9,6 @@ from whywrong.maths.statements import is_statement
 from whywrong.maths.tree import OPAQUE, Node, bare
 from whywrong.misconceptions.catalogue import Catalogue
 from whywrong.misconceptions.coincidence import chance
-from whywrong.misconceptions.estimates import might_match
 from whywrong.misconceptions.evidence import evidence_for
 from whywrong.misconceptions.resemblance import is_written_as, resemblance
 from whywrong.misconceptions.search import ROUNDS, Outcome, Search
@@ -91,9 +89,7 @@ class _Line:
         """Whether its value is right, so that a rule must reproduce how it is written."""
         self.has_letters = len(tree.symbols - {arbitrary_constant(tree)}) > is_statement(tree)
         self.coincidence = _NO_RULE * chance(right, signature, self.has_letters)
-        self.might_be: Callable[[Node], bool] = (
-            (lambda _: True) if search.integrated_by else might_match(signature, search.unknown, self.tolerance)
-        )
+        self.might_be = search.filter_for(signature, self.tolerance)
 
     def is_reached_by(self, outcome: Outcome) -> bool:
         if not outcome.signature.matches(self.signature, self.tolerance):

@@ -7,7 +7,7 @@ depends on the student, so a class shares one search for each line.
 import threading
 import tomllib
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache, cached_property
 from importlib.resources import files
 from itertools import islice
@@ -16,6 +16,7 @@ from typing import TypeVar
 from whywrong.maths.limits import OutOfWork, budget
 from whywrong.maths.tree import Node
 from whywrong.misconceptions.catalogue import Catalogue
+from whywrong.misconceptions.estimates import might_match
 from whywrong.misconceptions.rulebook import MAX_WORK, Change, Rulebook, placed
 from whywrong.misconceptions.signatures import Signature, bounded_signature
 
@@ -82,6 +83,10 @@ class Search:
     def signature(self, line: Node) -> Signature | None:
         return bounded_signature(line, self.unknown, self.integrated_by)
 
+    def filter_for(self, target: Signature, slack: float = 0.0) -> Callable[[Node], bool]:
+        """A quick test that every line with this signature passes."""
+        return (lambda _: True) if self.integrated_by else might_match(target, self.unknown, slack)
+
     def lines(self, steps: int) -> list[Node]:
         """The lines that take this many right steps to reach."""
         with self._lock:
@@ -111,7 +116,10 @@ class Search:
     def pairs(self) -> list[Outcome]:
         """The outcomes of a second misconception, after each of the likeliest few first ones."""
         likeliest = sorted((*self.round(0), *self.round(1)), key=lambda outcome: -outcome.weight)
-        wrong = (first for first in likeliest if not (self.right and first.signature.matches(self.right)))
+        wrong: Iterable[Outcome] = likeliest
+        if right := self.right:
+            might_be = self.filter_for(right)
+            wrong = (first for first in likeliest if not (might_be(first.line) and first.signature.matches(right)))
         outcomes = (
             Outcome(line, (*first.changes, change), first.weight * self.catalogue[change.id].weight, self._letters)
             for first in islice(wrong, _FIRST_ERRORS)

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import TypeGuard
 
 from whywrong.maths.limits import Undecided
+from whywrong.maths.remembering import remembered
 from whywrong.maths.tree import CALLS, Node, call, unsigned, walk
 from whywrong.questions.phrases import Item, Phrase, find, fitting, grammar, replaced
 from whywrong.questions.procedures import is_unit, rule
@@ -72,12 +73,15 @@ def is_story(node: Node) -> bool:
     return bool(node.holds & CALLS) and any(part.op == "call" and part.text in grammar().stories for part in walk(node))
 
 
-def definition(quantity: Node) -> Node:
+def _definition(quantity: Node) -> Node:
     """What one named quantity means. Raises Undecided where its arguments do not fit."""
     for text in grammar().definitions[quantity.text]:
         for result in rule(text).apply(quantity):
             return result
     raise Undecided(f"we can't work out its {quantity.text}")
+
+
+definition = remembered(_definition, 256)  # Each line of a working is set against what the question asks.
 
 
 def defined(node: Node) -> Node:
