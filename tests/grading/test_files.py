@@ -84,6 +84,12 @@ def test_as_windows_saves_it(encoding, tmp_path):
     assert read_rubrics(path).of("any").items[0].text == "x² ÷ 2"
 
 
+def test_as_it_is_copied_from_markdown(tmp_path):
+    path = tmp_path / "rubric.yaml"
+    path.write_bytes(b"```yaml\r\nversion: 1\r\nitems:\r\n- {text: Neat, points: 1}\r\n```\r\n")
+    assert read_rubrics(path).of("any").items[0].text == "Neat"
+
+
 def test_an_alias_shares_an_item(rubrics):
     read = rubrics("questions:\n  a:\n    items: [&neat {text: Neat, points: 1}]\n  b:\n    items: [*neat]")
     assert read.of("a") == read.of("b")

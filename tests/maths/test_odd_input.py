@@ -35,6 +35,7 @@ FOUND = {
     "signs in an exponent": ("maths", "x^" + "-" * 1_500 + "2"),
     "a word that acts on the last, again and again": ("maths", "2" + " squared" * 1_500),
     "a word for minus, again and again": ("maths", "negative " * 1_500 + "2"),
+    "words, and an equals sign after them": ("maths", "total ="),
     "a tower of powers": ("maths", "e^" * 45 + "x§1"),
     "a row of dollar signs": ("steps", "§" + "$" * 80 + "x"),
     "states whose names start with and": ("steps", "Give a DFA for a*§q0 -a-> q1\nq" + ", andq" * 40 + " x"),

@@ -31,6 +31,7 @@ from whywrong.maths.writing import to_text
         ("£3.50", "(qty 3.50 £)"),
         ("5 m/s²", "(qty 5 (div / m (pow s 2)))"),
         ("2 h 30 min", "(add compound (qty 2 h) (qty 30 min))"),
+        ("3 hours 20", "(add compound (qty 3 h) (qty 20 min))"),
         ("9 r 2", "(rem 9 2)"),
         ("3 x 4", "(mul × 3 4)"),
         ("3x + 4", "(add (mul 3 x) 4)"),

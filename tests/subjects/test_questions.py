@@ -98,6 +98,7 @@ WORKINGS = [
     ("Find ∫ 2x cos(x^2) dx", "u = x^2, du = 2x dx\n∫ 2x cos(x^2) dx = ∫ cos u du\n= sin u + C\n= sin(x^2) + C", []),
     ("Find ∫ x cos x dx", "∫ x cos x dx = x sin x - ∫ sin x dx\n= x sin x - cos x + C", [1]),
     ("Find the Maclaurin series of x cos x", "cos x = 1 - x^2/2 + x^4/4 - ...", [0]),
+    (r"Evaluate $\int_0^2 x\sqrt{x^2+5}\,dx$", "u = x²+5\nlimits 5 to 9\n= (27 - 11.18)/3\n= 5.273 (3dp)", []),
     ("", "sum_{n=1}^inf 1/2^n = 2", [0]),
     ("Solve dy/dx = xy", "dy/y = x dx\n∫ 1/y dy = ∫ x dx\nln|y| = x^2/2 + C\ny = e^(x^2/2 + C) = Ae^(x^2/2)", []),
     ("Solve y'' - 3y' + 2y = 0", "r^2 - 3r + 2 = 0\nr = -1, -2\ny = Ae^-x + Be^-2x", [1]),

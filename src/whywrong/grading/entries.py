@@ -1,5 +1,6 @@
 """A YAML file as text, lists and mappings that each know their line. `0.50` and `no` stay text."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import count
@@ -16,6 +17,8 @@ MAX_BYTES = 2_000_000
 MAX_ENTRIES = 200_000
 """Counted with every alias written out."""
 MAX_DEPTH = 12
+_FENCE = re.compile(r"^```(?:ya?ml)? *(?=\r?$)", re.MULTILINE)
+"""What is left round a rubric that was copied from a chat or from Markdown."""
 _QUOTE = "Check the indentation, and put quotes round maths that holds a colon or a comma, or starts with a bracket"
 
 
@@ -52,7 +55,7 @@ class Entry:
 
 
 def read_entries(path: Path, text: str | None = None) -> Entry:
-    text = (read_text(path) if text is None else text).replace("\N{NO-BREAK SPACE}", " ")
+    text = _FENCE.sub("", read_text(path) if text is None else text).replace("\N{NO-BREAK SPACE}", " ")
     try:
         # Composing builds no objects, so no tag can run code and no scalar is given a type.
         root = yaml.compose(text, yaml.BaseLoader)

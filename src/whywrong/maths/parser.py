@@ -1,5 +1,7 @@
 """The tokens of one piece of maths as a tree: a Pratt parser that reads all of them or none."""
 
+import re
+
 from whywrong.maths import binding as binds
 from whywrong.maths.choices import Choice, Chooser
 from whywrong.maths.commands import CommandParser
@@ -17,6 +19,7 @@ _GATHERS = {
     "union": "union",
     "intersect": "intersect",
 }
+_SIXTIETHS = {"h": "min", "min": "s"}
 _TERMS = {"-": "sub", "±": "pm", "∓": "mp"}
 _ENCLOSING = {"|": ("|", "abs"), "⌊": ("⌋", "floor"), "⌈": ("⌉", "ceil")}
 
@@ -117,6 +120,10 @@ class _Parser(CommandParser):
             last = self.tokens[self.position - 1]
             if left.op == "qty" and self.ahead(2)[1] == "unit":  # 2 h 30 min
                 return self.node("add", (left, self.expression(binds.SIGN)), left.start, "compound")
+            smaller = _SIXTIETHS.get(left.args[1].text) if left.op == "qty" and last.kind == "unit" else None
+            if smaller and self.ahead(2)[1] == "stop" and re.fullmatch("[0-5][0-9]", token.text):  # 3 h 20
+                part = self.node("qty", (self.operand(plain=True), Node("unit", (), smaller)), token.start)
+                return self.node("add", (left, part), left.start, "compound")
             if token.gap or last.kind not in (")", "sym", "const", "}"):
                 raise Unreadable(f"there is no sign before {token.text}")
         if left.holds & STRUCTURE and bare(left).op not in ("matrix", "tuple", "mul", "div"):

@@ -140,7 +140,8 @@ def _piece(run: list[Token], lead: tuple[str, ...], chooser: Chooser) -> Piece |
     except Unreadable as error:
         problem = str(error)
         tree = _side_by_side(tokens, chooser)
-    return Piece(tree, start, tokens[-1].end, lead, opens_with, "label" in kinds, "governed" in kinds, problem)
+    end = max(start, tokens[-1].end)  # In "total =" no maths is left.
+    return Piece(tree, start, end, lead, opens_with, "label" in kinds, "governed" in kinds, problem)
 
 
 def _trimmed(tokens: list[Token], kinds: set[str]) -> list[Token]:

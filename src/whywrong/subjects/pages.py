@@ -163,7 +163,8 @@ def _carried_on(chains: list[Chain], more: Chain) -> int | None:
         unfinished = [index for index in plain if chains[index].last.holds & CALCULUS]
         if unfinished and (resumes or unfinished[-1] == plain[-1]):
             return unfinished[-1]
-    return None if resumes else -1
+    is_a_mention = remark and len(last.sides) == 1 and last.last.op == "num"  # "limits 5 to 9"
+    return None if resumes or is_a_mention else -1
 
 
 def _continued(chain: Chain, more: Chain, exact: bool) -> Chain:
