@@ -152,12 +152,12 @@ def _can_simplify(node: Node) -> bool:
 
 def _has_like_terms(node: Node) -> bool:
     ring = Ring()
-    by_bottom: dict[str, set[object]] = {}
+    by_bottom: dict[int, set[object]] = {}
     for term in node.args:
         if term.op in ("pm", "mp"):
             continue
         top, bottom = ring.quotient(term)
-        seen = by_bottom.setdefault(str(bottom), set())
+        seen = by_bottom.setdefault(ring.number_of(bottom), set())
         if not top or not seen.isdisjoint(top.monoms()):
             # A square or a product of brackets beside a number, as in (x + 3)² - 7, is a finished form.
             return not top or all(part.op != "pow" or bare(part.args[0]).op != "add" for part in walk(node))

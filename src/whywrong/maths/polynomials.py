@@ -37,7 +37,7 @@ _ONE = _CONTEXT.constant(1)
 class Ring:
     """Gives each variable and each irrational part a generator, the same one in every tree that it converts."""
 
-    __slots__ = ("fixed", "indices", "nodes", "relations")
+    __slots__ = ("fixed", "indices", "nodes", "numbered", "relations")
 
     def __init__(self, fixed: Mapping[str, fmpq] | None = None) -> None:
         self.fixed = fixed or {}
@@ -45,6 +45,7 @@ class Ring:
         self.indices: dict[object, int] = {}
         self.nodes: list[Node] = []
         """What each generator stands for."""
+        self.numbered: list[Polynomial] = []
         self.relations: dict[int, Polynomial] = {}
         """For a root or an absolute value, a polynomial that is zero at it."""
 
@@ -57,6 +58,12 @@ class Ring:
                 raise TooLarge(f"it has more than {_MAX_GENERATORS} different variables and functions")
             self.nodes.append(node)
         return index
+
+    def number_of(self, polynomial: Polynomial) -> int:
+        """A key for it. Polynomials have no hash, and python-flint leaks memory each time that it writes one out."""
+        if polynomial not in self.numbered:
+            self.numbered.append(polynomial)
+        return self.numbered.index(polynomial)
 
     def is_rational(self, polynomial: Polynomial) -> bool:
         """Whether it holds only plain variables, so that being non-zero here proves being non-zero."""
@@ -120,7 +127,7 @@ class Ring:
             if top.is_constant() and bottom.is_constant() and (value := rational(node, self.fixed)) is not None:
                 return _CONTEXT.constant(value), _ONE
             root = node if exponent.p == 1 else power(base, number(fmpq(1, exponent.q)))
-            index = self.generator((exponent.q, str(top), str(bottom)), root)
+            index = self.generator((exponent.q, self.number_of(top), self.number_of(bottom)), root)
             self.relations[index] = GENERATORS[index] ** int(exponent.q) * bottom - top
             top, bottom = GENERATORS[index], _ONE
         count = abs(int(exponent.p))
@@ -134,7 +141,8 @@ class Ring:
             if (value := rational(node, self.fixed)) is not None:
                 return _CONTEXT.constant(value), _ONE
         parts = [self.quotient(arg) for arg in node.args] if node.op in ("call", "apply", "pow") else []
-        index = self.generator((node.op, node.text, str(parts)) if parts else node, node)
+        keys = (self.number_of(side) for part in parts for side in part)
+        index = self.generator((node.op, node.text, *keys) if parts else node, node)
         if node.op == "call" and node.text == "abs":
             top, bottom = parts[0]
             self.relations[index] = (GENERATORS[index] * bottom) ** 2 - _product(top, top)
