@@ -1,6 +1,5 @@
 """A digest of everything, besides the rows, that a result depends on."""
 
-from dataclasses import replace
 from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
@@ -9,6 +8,8 @@ from whywrong.marking.setup import Setup
 from whywrong.models.folder import MANIFEST
 
 _PACKAGE = Path(__file__).parents[1]
+_OPTIONAL = ("sympy", "onnxruntime")
+"""Without these, limits are left undecided and a catalogue is ranked by its words alone."""
 
 
 def edition_of(setup: Setup) -> bytes:
@@ -17,7 +18,7 @@ def edition_of(setup: Setup) -> bytes:
         (path for path in _PACKAGE.rglob("*") if path.suffix in (".py", ".toml", ".sql")), key=Path.as_posix
     )
     files = [setup.catalogue, setup.rubric, setup.model and Path(setup.model, MANIFEST)]
-    options = replace(setup, catalogue=bool(setup.catalogue) * "-", rubric=None, model=None), bool(find_spec("sympy"))
+    options = setup.top, setup.embedder, setup.scans, [*map(bool, files)], [bool(find_spec(name)) for name in _OPTIONAL]
     digest = sha256(repr(options).encode())
     for file in (*sources, *filter(None, files)):
         digest.update(sha256(Path(file).read_bytes().replace(b"\r\n", b"\n")).digest())

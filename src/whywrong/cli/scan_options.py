@@ -27,6 +27,7 @@ from whywrong.scans import (
 from whywrong.scans.attached import is_unread, scan_of
 from whywrong.scans.class_list import read_students
 from whywrong.scans.intake import unread_pages
+from whywrong.scans.settings import require_extra
 from whywrong.tables import Reading
 
 if TYPE_CHECKING:
@@ -61,6 +62,7 @@ def transcribed(
     read: Transcriber = transcribe,
 ) -> Intake:
     """The receipt comes first, so that a wrong split can be stopped before an hour goes on reading it."""
+    require_extra("scans" if llm else "handwriting")
     intake = gather_scripts(paths, pages_each, read_students(students) if students else ())
     print(*intake.notes, sep="\n", file=sys.stderr)
     with _counting(sum(len(script.transcript.pages) for script in intake.scripts)) as on_page:

@@ -64,7 +64,8 @@ def runs_here(llm: "LanguageModel") -> bool:
     return llm.endpoint.is_on_this_computer and not is_passed_on
 
 
-def require_extra() -> None:
-    with needing("scans", "Reading photos and PDFs"):
+def require_extra(extra: str = "scans") -> None:
+    """Name `handwriting`, which includes `scans`, where that would be asked for next."""
+    with needing(extra, "Reading photos and PDFs"):
         for module in ("images", "cleaning"):
             import_module(f"{__package__}.{module}")

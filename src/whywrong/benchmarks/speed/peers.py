@@ -59,6 +59,7 @@ def _bare(line: str) -> str:
 
 
 def sympy(work: Work) -> Timed:
+    _installed("sympy")
     return _chained(work.plain, same_in_sympy)
 
 

@@ -6,9 +6,11 @@ from enum import StrEnum
 from hashlib import file_digest
 from importlib.util import find_spec
 from ipaddress import ip_address
+from itertools import filterfalse
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from whywrong.extras import needing
 from whywrong.models.cache import content_key
 from whywrong.models.folder import MANIFEST
 from whywrong.models.llm.tuned import Tuned, open_tuned
@@ -147,8 +149,10 @@ def endpoint_of(settings: Settings) -> Endpoint:
 
 
 def require_extra(extra: str, modules: str) -> None:
-    if not all(map(find_spec, modules.split())):
-        raise InputError(f'this language model needs an extra. In whywrong\'s folder, run: pip install ".[{extra}]"')
+    """Without the time that it takes to import them."""
+    with needing(extra, "This language model"):
+        for module in filterfalse(find_spec, modules.split()):
+            raise ModuleNotFoundError(name=module)
 
 
 def _in_folder(settings: Settings) -> Endpoint | None:
