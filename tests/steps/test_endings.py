@@ -66,3 +66,27 @@ def test_a_decimal_of_the_right_value_is_put_down_to_no_misconception():
 
 def test_the_first_term_only_is_named_where_it_has_a_coefficient():
     assert marked("Solve 5(2x - 3) = 4x + 9", "10x-3=4x+9 | 6x=12 | x=2").diagnosis.id == "expand-first-term-only"
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "x=4 or -2 (extraneous)",
+        "x=4 (reject x=-2)",
+        "x=4 or x=-2 | reject -2",
+        "x=4 (can't be -2)",
+        "x=-2 (reject), x=4",
+        "x=4 or x=-2 (outside the domain)",
+    ],
+)
+def test_a_root_that_is_thrown_out_is_no_part_of_the_answer(ending):
+    marking = marked("Solve log_2(x) + log_2(x-2) = 3", f"x^2-2x = 8 | (x-4)(x+2)=0 | {ending}")
+    assert (marking.verdict, marking.first_wrong_step) == ("correct", None), (marking.reason, marking.steps)
+
+
+def test_to_be_unsure_of_a_line_is_not_to_deny_it():
+    assert marked("Work out 12 × 36 - 360", "= 432 - 360 | = 78 | Not sure about this one").first_wrong_step == 2
+
+
+def test_a_share_of_things_needs_no_key():
+    assert marked("Share 84 sweets in the ratio 3:4", "36 and 48").verdict == "correct"

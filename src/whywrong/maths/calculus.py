@@ -112,7 +112,11 @@ def with_calculus_done(node: Node) -> Node:
             return derivative(part.args[0], part.text)
         if part.op == "bar":
             body, lower, upper = part.args
-            return minus(substitute(body, {part.text: upper}), substitute(body, {part.text: lower}))
+            result = minus(substitute(body, {part.text: upper}), substitute(body, {part.text: lower}))
+            spend(body.size)
+            if result.size > _MAX_SIZE:
+                raise TooLarge("it expands to something too large")
+            return result
         return part
 
     return rebuilt(node, CALCULUS, done)

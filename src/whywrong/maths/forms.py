@@ -8,7 +8,7 @@ from flint import fmpz
 
 from whywrong.maths.equality import equal
 from whywrong.maths.limits import MathsError
-from whywrong.maths.polynomials import Ring, content, factored
+from whywrong.maths.polynomials import Ring, content, divisor_of, factored
 from whywrong.maths.rounding import figures, places
 from whywrong.maths.tree import VARIABLE, Node, bare, factors, unsigned, walk
 from whywrong.maths.units import unit_of
@@ -179,7 +179,8 @@ def _can_cancel(node: Node) -> bool:
     if not (below_top.is_constant() and below_bottom.is_constant()):
         return True
     bases = [{unsigned(p.args[0]) for p in factors(side) if p.op == "pow"} for side in node.args]
-    return not top.gcd(bottom).is_constant() or content(top).gcd(content(bottom)) != 1 or bool(bases[0] & bases[1])
+    shares_letters = not divisor_of(top, bottom).is_constant()
+    return shares_letters or content(top).gcd(content(bottom)) != 1 or bool(bases[0] & bases[1])
 
 
 def _is_factorised(node: Node) -> bool:

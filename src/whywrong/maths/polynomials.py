@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import reduce
-from math import comb
+from math import comb, prod
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
@@ -28,6 +28,7 @@ Quotient = tuple[Polynomial, Polynomial]
 
 _MAX_GENERATORS = 16
 _MAX_TERMS = 4_000
+_MAX_DENSE = 50_000
 _MAX_DEGREE = 1_000
 _CONTEXT = fmpq_mpoly_ctx.get(("v", _MAX_GENERATORS), "lex")
 GENERATORS = _CONTEXT.gens()
@@ -226,10 +227,27 @@ def content(polynomial: Polynomial) -> fmpq:
     return reduce(fmpq.gcd, polynomial.coeffs(), fmpq(0))
 
 
+def divisor_of(first: Polynomial, second: Polynomial) -> Polynomial:
+    """Their greatest common divisor. Raises TooLarge where finding it, or dividing by it, could fill the memory."""
+    if len(first) > 1 and len(second) > 1 and (could_be_dense(first) or could_be_dense(second)):
+        raise TooLarge("its degree is too high")
+    return first.gcd(second)
+
+
+def could_be_dense(polynomial: Polynomial) -> bool:
+    """Whether a factor of it could have far too many terms: x⁹⁹⁹ - 1 has two, but over x - 1 it has 999."""
+    degree = int(polynomial.total_degree())
+    if degree < 8:
+        return False
+    degrees = [int(own) for own in polynomial.degrees() if own > 0]
+    return min(prod(own + 1 for own in degrees), comb(degree + len(degrees), len(degrees))) > _MAX_DENSE
+
+
 def factored(polynomial: Polynomial) -> tuple[fmpq, list[tuple[Polynomial, int]]]:
     """Its constant factor, and its irreducible factors with their powers."""
     degree = int(polynomial.total_degree())
-    if degree > 200 or (degree > 1 and height(polynomial) > 4_000):
+    is_vast = degree > 200 or (len(polynomial) > 1 and could_be_dense(polynomial))
+    if is_vast or (degree > 1 and height(polynomial) > 4_000):
         raise TooLarge("its degree is too high")
     spend(len(polynomial) * degree)
     return polynomial.factor()
@@ -241,7 +259,7 @@ def simplified(node: Node) -> Node:
     top, bottom = ring.quotient(node)
     if bottom is _ONE:
         return ring.tree(top)
-    common = top.gcd(bottom)
+    common = divisor_of(top, bottom)
     top, bottom = _divided(top / common, bottom / common)
     if bottom.is_constant():
         return ring.tree(top)

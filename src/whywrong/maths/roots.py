@@ -7,7 +7,7 @@ from itertools import pairwise, product
 from flint import acb, arb, fmpq, fmpq_poly
 
 from whywrong.maths.limits import TooLarge, Undecided, spend
-from whywrong.maths.polynomials import Polynomial, Ring, height, used
+from whywrong.maths.polynomials import Polynomial, Ring, could_be_dense, height, used
 from whywrong.maths.scanning import by_scanning
 from whywrong.maths.tree import CALLS, ONE, VARIABLE, ZERO, Node, add, call, minus, number, power, walk
 from whywrong.maths.values import PRECISION, Evaluator, Point, Value, approximately, is_near_zero, precision, rational
@@ -61,7 +61,8 @@ def roots(left: Node, right: Node, variable: str, fixed: Mapping[str, fmpq], ima
             return roots(*undone, variable, fixed)
     whole = minus(left, right)
     # A repeated factor may change no sign in the whole, so it is scanned by itself too.
-    repeated = [ring.tree(factor) for factor, times in top.factor_squarefree()[1] if times > 1] if len(top) < 30 else []
+    split = top.factor_squarefree()[1] if len(top) < 30 and not could_be_dense(top) else []
+    repeated = [ring.tree(factor) for factor, times in split if times > 1]
     scanned = [whole, *(factor for factor in repeated if variable in factor.symbols)]
     found = [x for node in scanned for x in by_scanning(node, variable, fixed, breakpoints([node], variable, fixed))]
     return Roots(found, complete=not is_periodic(whole))

@@ -40,6 +40,7 @@ class Rule:
         self._conditions = [(_asked(condition), self._test(condition)) for condition in rewrite.conditions]
         self._tests = [test for _, test in self._conditions]
         self._result = self._builder(rewrite.result)
+        self._shorter: dict[frozenset[str], Rule] = {}
         self._makes = rewrite.result.text
 
     def apply(self, node: Node) -> Iterator[Node]:
@@ -69,9 +70,11 @@ class Rule:
             return None
         if not settled or len(possible) < len(ways):
             return self
-        shorter = copy(self)
-        shorter._tests = [test for test in self._tests if test not in settled]
-        return shorter
+        if of_shape not in self._shorter:
+            shorter = copy(self)
+            shorter._tests = [test for test in self._tests if test not in settled]
+            self._shorter[of_shape] = shorter
+        return self._shorter[of_shape]
 
     def _is_refused(self, bindings: Bindings) -> bool:
         try:

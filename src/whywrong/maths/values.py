@@ -23,6 +23,8 @@ _CLOSED = UNIT | CALLS
 """What a tree may hold and still have one value everywhere."""
 _MAX_PRECISION = 1 << 14
 _MAX_TERMS = 5_000
+_LARGE = 2_000
+"""Bits past which one operation counts as more than one unit of work."""
 _ZERO = fmpq(0)
 _TINY = arb(2) ** -64
 _TOO_LARGE = "a number in it is too large"
@@ -58,11 +60,12 @@ def rational(node: Node, point: Point | None = None) -> fmpq | None:
     is_closed = not node.holds & ~_CLOSED
     if node.exact is not None or (point is None and not is_closed):
         return node.exact
+    evaluator = Evaluator(point or {}, exact_only=True)
     try:
-        value: fmpq = Evaluator(point or {}, exact_only=True).value(node)
+        value: fmpq = evaluator.value(node)
     except MathsError:
         return None
-    if is_closed:
+    if is_closed and not evaluator.was_charged:  # What is charged for once must be charged for every time.
         node.exact = value
     return value
 
@@ -119,7 +122,7 @@ def approximately(value: Value) -> fmpq:
 class Evaluator:
     """Evaluates trees at one point. Use it inside `precision`."""
 
-    __slots__ = ("bits", "exact_only", "imaginary", "point", "snapped")
+    __slots__ = ("bits", "exact_only", "imaginary", "point", "snapped", "was_charged")
 
     def __init__(self, point: Point, imaginary: bool = False, exact_only: bool = False) -> None:
         self.point = point
@@ -129,6 +132,8 @@ class Evaluator:
         """The total size of the numbers met, large or small."""
         self.snapped = False
         """Whether a tiny ball was taken to be zero, so that a rational result may not be exact."""
+        self.was_charged = False
+        """Whether it met a number large enough to be charged for."""
 
     def value(self, node: Node) -> Value:
         known = node.value
@@ -137,8 +142,11 @@ class Evaluator:
             return known
         result = _OPERATIONS.get(node.op, _no_value)(self, node)
         if type(result) is fmpq:
-            if result.height_bits() > MAX_BITS:
-                raise TooLarge(_TOO_LARGE)
+            if (size := result.height_bits()) > _LARGE:
+                if size > MAX_BITS:
+                    raise TooLarge(_TOO_LARGE)
+                self.was_charged = True
+                spend(size // 64)
         elif not result.is_finite():
             raise Undefined("it has no value")
         return result
@@ -295,7 +303,11 @@ def _integral(evaluator: Evaluator, node: Node) -> Value:
         raise Undecided("an integral without limits has no single value")
     lower, upper = (acb(evaluator.ball(evaluator.value(bound))) for bound in node.args[1:])
 
+    calls = 0
+
     def integrand(x: acb, analytic: bool) -> acb:
+        nonlocal calls
+        calls += 1
         try:
             return acb(_Analytic({**evaluator.point, node.text: x}, analytic).value(node.args[0]))
         except (MathsError, OutOfWork):  # An exception can't pass through FLINT's own loop.
@@ -304,6 +316,7 @@ def _integral(evaluator: Evaluator, node: Node) -> Value:
     spend(node.size * 1_000)
     with precision(112):
         result = acb.integral(integrand, lower, upper, eval_limit=8_000)
+    spend(node.size * max(calls - 1_000, 0))
     if not result.rad() < _TINY:
         raise Undecided("the integral could not be worked out")
     return result if evaluator.imaginary else result.real

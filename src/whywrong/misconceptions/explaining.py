@@ -49,7 +49,7 @@ class Explanation:
 _Best = dict[str, tuple[Outcome, float]]
 """For each misconception, its likeliest way to the student's line, and the weight of that."""
 
-_search = lru_cache(maxsize=256)(Search)
+_search = lru_cache(maxsize=192)(Search)
 
 
 def search_from(task: Task, before: Node, catalogue: Catalogue) -> Search:

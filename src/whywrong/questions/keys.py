@@ -62,7 +62,9 @@ def _value(task: Task, node: Node) -> Node:
     if node.holds & UNIT and (measured := dimension(node)):
         asked = [form.unit for form in task.forms if form.unit]
         units = [unit for unit in (*asked, *_units(node)) if dimension(unit) == measured]
-        return _amount(_value(task, number_in(node, units[0])), units[0]) if units else node
+        size = number_in(node, units[0]) if units else node
+        # Inside bars or a root, a unit can't be taken out.
+        return node if size.holds & UNIT and dimension(size) else _amount(_value(task, size), units[0])
     if node.holds & UNIT and not any(part.op == "call" for part in walk(node)):
         degrees = [unit for unit in _units(node) if unit.text == "°"]
         if degrees and rational(node) is None:

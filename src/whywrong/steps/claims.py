@@ -39,8 +39,11 @@ from whywrong.steps.notebook import VALID, Finding, Notebook, unchecked, wrong
 
 def cued_claims(book: Notebook, tree: Node, cues: Cues) -> list[tuple[Node, Cues]]:
     """Each claim with its own cues: in `x = 5 or x = -8 (rejected)`, only the last value is ruled out."""
-    if cues.rejected and tree.op in ("or", "list") and len(tree.args) == 2 and all(map(subject, tree.args)):
-        return [(tree.args[0], replace(cues, rejected=False)), (tree.args[1], cues)]
+    if cues.rejected and tree.op in ("or", "list") and len(tree.args) == 2 and subject(tree.args[0]):
+        if subject(last := _as_root(book, tree.args[1])):
+            return [(tree.args[0], replace(cues, rejected=False)), (last, cues)]
+    if cues.rejected and book.cases and (root := _as_root(book, tree)) is not tree:
+        return [(root, cues)]
     if book.task.answer and book.task.answer.symbols and not book.task.answer.holds & STRUCTURE:
         # Where an expression is wanted, `x ≠ 3` and all that follows it only say where that has a value.
         members = tree.args if tree.op in ("list", "and") else (tree,)
@@ -49,6 +52,13 @@ def cued_claims(book: Notebook, tree: Node, cues: Cues) -> list[tuple[Node, Cues
                 before = _claims_in(book, joined(tree.op, members[:position])) if position else []
                 return [*((claim, cues) for claim in before), (member, replace(cues, aside=True))]
     return [(claim, cues) for claim in _claims_in(book, tree)]
+
+
+def _as_root(book: Notebook, tree: Node) -> Node:
+    """The -2 of "x = 4 or -2" or of "reject -2" as a value of the unknown."""
+    unknowns = book.task.unknowns
+    is_value = len(unknowns) == 1 and not tree.holds and (is_single(tree) or tree.text == "/")
+    return relation(sym(unknowns[0]), "=", tree) if is_value else tree
 
 
 def _claims_in(book: Notebook, tree: Node) -> list[Node]:

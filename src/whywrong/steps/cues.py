@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
-from whywrong.maths.reading import Reading
+from whywrong.maths.reading import Piece, Reading
 from whywrong.maths.tree import Node, walk
 
 _DENIES = re.compile(
-    r"\b(?:not|no|nope|false|wrong|incorrect|invalid|impossible|absurd|extraneous|cannot|doesnt|cant|isnt|dont|wont|"
-    r"too (?:big|small|high|low|large)|"
+    r"\b(?:not(?! (?:\w+ )?(?:sure|certain))|no|nope|false|wrong|incorrect|invalid|impossible|absurd|extraneous|"
+    r"inadmissible|cannot|doesnt|cant|isnt|dont|wont|outside the (?:domain|range)|too (?:big|small|high|low|large)|"
     r"(?:reject|discard|contradict|fail|ignor|exclud|undefin|mistak|error|oops)\w*)\b|n't|✗"
 )
+_RULES_OUT_NEXT = re.compile(r"\b(?:not|(?:reject|discard|ignor|exclud)(?:e|ing)?|(?:can'?t|cannot) be)$")
 _SUPPOSES = frozenset(
     "if suppose assume assuming let let's try trying test testing case when whenever for at guess either otherwise "
     "check checking verify verifying set setting want need where unless until given".split()
@@ -69,10 +70,13 @@ def cues_of(reading: Reading, before: str, after: str) -> list[Cues]:
         follows = _first_clause(pieces[position + 1].lead if position + 1 < len(pieces) else reading.tail)
         supposed = (supposed and len(lead) == len(piece.lead)) or _supposes(lead)
         named = [word for word in lead if word not in _COPULAS][-1:] + (follows[:2] if "note" in follows else [])
+        # In "x = 4 (reject x = -2)" the words stand between two values, and rule out the negative one.
+        onward = position + 1 < len(pieces) and _rules_out_next(piece, pieces[position + 1])
+        ruled_out = _rules_out_next(pieces[position - 1], piece) if position else _denies(lead)
         cues = Cues(
             alone=alone,
             denied=denied,
-            rejected=_rules_out(follows, piece.tree) or (not position and _denies(lead)),
+            rejected=ruled_out or (not onward and _rules_out(follows, piece.tree)),
             supposed=supposed or follows[:1] == [":"],
             declared=not _ANSWER.isdisjoint(named),
             aside="note" in piece.lead and position > 0,
@@ -90,7 +94,16 @@ def _rules_out(follows: list[str], tree: Node) -> bool:
     if not _denies(follows):
         return False
     verdict = list(takewhile(lambda word: word not in ("because", "since", "as"), follows))
-    return (_denies(verdict) and "negative" not in verdict) or any(part.op == "neg" for part in walk(tree))
+    return (_denies(verdict) and "negative" not in verdict) or _has_negative(tree)
+
+
+def _rules_out_next(piece: Piece, following: Piece) -> bool:
+    is_object = bool(_RULES_OUT_NEXT.search(" ".join(following.lead)))
+    return is_object and _has_negative(following.tree) and not _has_negative(piece.tree)
+
+
+def _has_negative(tree: Node) -> bool:
+    return any(part.op == "neg" for part in walk(tree))
 
 
 def _supposes(words: Sequence[str]) -> bool:

@@ -3,7 +3,7 @@
 from functools import reduce
 from math import isqrt, prod
 
-from whywrong.maths.polynomials import Ring, content, simplified
+from whywrong.maths.polynomials import Ring, content, divisor_of, simplified
 from whywrong.maths.terms import negated
 from whywrong.maths.tree import ONE, ZERO, Node, add, bare, call, div, factors, mul, number, power, relation, unsigned
 from whywrong.maths.values import rational
@@ -22,7 +22,7 @@ def common_factor(node: Node) -> Node | None:
         return None
     ring = Ring()
     tops = [ring.quotient(term)[0] for term in terms]
-    factor = reduce(lambda a, b: a.gcd(b), tops) * content(reduce(lambda a, b: a + b, tops))
+    factor = reduce(divisor_of, tops) * content(reduce(lambda a, b: a + b, tops))
     return ring.tree(factor) if factor and not factor.is_one() else None
 
 
