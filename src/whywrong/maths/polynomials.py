@@ -155,6 +155,9 @@ class Ring:
         """The polynomial written out, highest power first."""
         if polynomial.total_degree() <= 0:
             return number(polynomial.leading_coefficient() if polynomial else 0)
+        if len(polynomial) > _MAX_TERMS:
+            raise TooLarge("it expands to something too large")
+        spend(len(polynomial))
         terms: list[Node] = []
         count, ordered = len(self.nodes), sorted(enumerate(self.nodes), key=lambda pair: _order(pair[1]))
         found = [(list(map(int, powers[:count])), coefficient) for powers, coefficient in polynomial.terms()]
