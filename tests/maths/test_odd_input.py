@@ -30,13 +30,17 @@ def test_the_oracles_hold_near_the_seeds(target, chance):
     ORACLES["TARGETS"][target](INPUTS["mutated"](chance.choice(INPUTS["seeds"](target)), chance))
 
 
-# Those that took exponential time would not end if their fault came back.
+# Those that took exponential time or memory would not end if their fault came back.
 FOUND = {
     "signs in an exponent": ("maths", "x^" + "-" * 1_500 + "2"),
     "a word that acts on the last, again and again": ("maths", "2" + " squared" * 1_500),
     "a word for minus, again and again": ("maths", "negative " * 1_500 + "2"),
     "words, and an equals sign after them": ("maths", "total ="),
     "a tower of powers": ("maths", "e^" * 45 + "x§1"),
+    "bars inside bars": ("maths", "[" * 45 + "x+x" + "]_{x+x}^{x+x}" * 45 + "§1"),
+    "large numbers, many times": ("maths", r"1§\sum_{a=1}^{5000} gcd(3^40000+a,7^20000)"),
+    "a unit that can't be taken out": ("steps", "Work out sqrt(2) × abs(3 cm)§3"),
+    "a dense quotient": ("steps", "Simplify (x^999*x^999*x^999-1)(y^999-1)(z^999-1)/((x-1)(y-1)(z-1))§1"),
     "a row of dollar signs": ("steps", "§" + "$" * 80 + "x"),
     "states whose names start with and": ("steps", "Give a DFA for a*§q0 -a-> q1\nq" + ", andq" * 40 + " x"),
     "a variable with no letter": ("rubrics", ITEM % "{antiderivative: {of: 1/x, by: 2}}"),

@@ -86,6 +86,11 @@ def test_maths_is_found_in_prose(text, pieces):
     assert [to_text(piece.tree) for piece in read(text).pieces] == pieces
 
 
+@pytest.mark.parametrize("ending", ["(x=-2 not valid)", "or x=-2 N/A", "or x=-2 (n/a)", "or x=-2 (NA)"])
+def test_words_that_rule_a_value_out_are_kept(ending):
+    assert read(f"x=4 {ending}").tail[-2:] in (("not", "valid"), ("not", "applicable"))
+
+
 def test_each_node_knows_its_place():
     text = "so 3(x + 4) = 27"
     left, right = read(text).pieces[0].tree.args

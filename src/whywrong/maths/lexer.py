@@ -31,6 +31,7 @@ _TOKEN = re.compile(
         (?P<suffix>[eE][+-]?[0-9]+(?![\w.^(])|\ ?(?!{_DOTS}\ ?\d){_DOTS})?
    |(?P<leibniz>(?:\\[dt]?frac\{{\s*|(?<![A-Za-z])){_D}(?P<order>{_ORDER})?\ ?(?P<of>[A-Za-z])?\s*
         (?P<rule>/|\}}\s*\{{)\s*{_D}(?P<by>[a-zθ])(?![a-z]){_ORDER}?(?(rule)\s*\}}?))
+   |(?P<not_applicable>(?:(?<=[\d)}}]\ )|(?<=[\d)}}]\ \())(?:N/A|n/a|NA)(?=\)?\.?(?:$|,)))
    |(?P<spaced_unit>(?:[kcdm]\ m|[km]\ g|m\ [lL])(?![A-Za-z'’]))
    |(?P<rupees>(?:Rs|RS(?=\.)|INR)(?![A-Za-z])\.?)
    |(?P<measure>(?P<extent>square|cubic|sq\.?|cu\.?|per)\ (?:\\,\ )?(?P<unit>[a-z]+)\b)
@@ -286,6 +287,9 @@ class _Lexer(LetterReader):
             self.emit("sym", re.sub(r"\\[a-z]+|[_{} ]", "", text), start + 1, end)
         elif match["spaced_unit"]:
             self.spaced_unit(text[0], text[2], start, end)
+        elif match["not_applicable"]:  # Beside a root that is thrown out.
+            self.emit("word", "not", start, start + 1)
+            self.emit("word", "applicable", end - 1, end)
         elif match["rupees"]:
             self.emit("currency", "₹", start, end)
         elif match["blank"]:

@@ -46,6 +46,8 @@ _TAKES_AN_AMOUNT = frozenset(
 ).union(PART_WORDS, _OF_SEVERAL)
 _PREPOSITIONS = frozenset({"into", "to", "by", "from", "with", "for", "at", "not", "becomes"})
 _AND_A_PART = frozenset(("and", "a", part) for part in PART_WORDS)
+_RULES_OUT = frozenset("not isn't doesn't can't cannot invalid rejected reject impossible extraneous discarded".split())
+"""Words that are no label in "(x = -2 not valid)"."""
 _BEFORE_OPERATOR = OPERAND_ENDS | {"|"}
 _PLAIN_NUMBER = re.compile(r"\d{0,20}\.?\d{1,20}")
 _MAX_LABEL = 8
@@ -121,7 +123,8 @@ def _resolved(before: list[Token], run: list[Token], after: list[Token], chooser
     signs_next = following in ("-", "+", "±") and after[0].gap > 0 and len(after) > 1 and not after[1].gap
     signs_next = signs_next and (not after_operand or not _is_label(words) or words[-1] in _PREPOSITIONS)
     operator_next = following in OPERATORS and not signs_next
-    if after_operand and (operator_next or following in (")", "rem")) and _is_label(words, before):
+    closes = following == "rem" or (following == ")" and _RULES_OUT.isdisjoint(words))
+    if after_operand and (operator_next or closes) and _is_label(words, before):
         return [_as(token, "label") for token in run]
     if (previous == "{" and (operator_next or following == "}")) or (previous in OPERATORS and following == "}"):
         return [_as_one(run)]  # The top or bottom of a fraction in words.
