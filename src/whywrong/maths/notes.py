@@ -5,6 +5,8 @@ from whywrong.maths.limits import MAX_TOKENS
 from whywrong.maths.tokens import OPERAND_ENDS, OPERATORS, Token
 
 _NOTE_OPENERS = frozenset({"(", "[", "|", "+", "-", "×", "÷", "/", "dots"})
+_OPERATIONS = frozenset({"+", "-", "×", "÷", "/", ":"})
+_BEGINS_NOTE = _OPERATIONS | {"word"}
 
 
 def without_bullet(tokens: list[Token], chooser: Chooser) -> list[Token]:
@@ -35,7 +37,7 @@ def _begins_afresh(tokens: list[Token]) -> bool:
 
 
 def set_notes_apart(tokens: list[Token], chooser: Chooser) -> list[Token]:
-    """With a break before what is written beside a line: "(÷3)", "| -5", "(1)", "(take 5 from both sides)"."""
+    """With a break before what is written beside a line: "(÷3)", "| -5", "/:5", "(1)", "(take 5 from both sides)"."""
     if len(tokens) > MAX_TOKENS:  # Each bracket would search the rest of it.
         return tokens
     related = False
@@ -43,9 +45,9 @@ def set_notes_apart(tokens: list[Token], chooser: Chooser) -> list[Token]:
         if token.kind == "rel":
             related = True
         elif token.gap and position and token.kind in _NOTE_OPENERS and tokens[position - 1].kind in OPERAND_ENDS:
-            # Unless a word follows it, a sign begins a note only near the end of an equation.
+            # Unless a word or an operation follows it, a sign begins a note only near the end of an equation.
             is_plain = token.kind in OPERATORS and not (related and position + 5 > len(tokens))
-            if is_plain and position + 1 < len(tokens) and tokens[position + 1].kind != "word":
+            if is_plain and position + 1 < len(tokens) and tokens[position + 1].kind not in _BEGINS_NOTE:
                 continue
             if _is_note(tokens[position:], related, chooser):
                 rest = tokens[position + 1 :]
@@ -71,10 +73,18 @@ def _is_note(rest: list[Token], related: bool, chooser: Chooser) -> bool:
         operation = kinds[0] in ("+", "-") or (inner[0].text == "x" and kinds[1:2] == ["num"])
         return related and (operation or kinds[:2] == ["num", rest[-1].kind]) and not chooser.takes(Choice.NOT_NOTE)
     if opener.kind == "|":
-        return related and "|" not in kinds and kinds[0] in ("+", "-", "×", "÷", "/", ":")
+        return related and "|" not in kinds and kinds[0] in _OPERATIONS
+    if opener.kind == "/" and related and kinds[0] in _OPERATIONS and all(token.kind != "rel" for token in rest):
+        # Only before a minus sign can it also be a division: x = 12 /-3.
+        return kinds[0] != "-" or _is_taken_for_a_note(opener, chooser)
     if opener.kind == "dots":
         return kinds[0] == "("
     if opener.kind == "-" and kinds[0] == "word" and rest[1].gap and related:
         return not any(token.kind == "rel" for token in rest)
     operation = related and len(rest) < 5 and kinds[0] == "num" and not rest[1].gap
-    return operation and (chooser.takes(Choice.NOTE) if opener.gap == 1 else not chooser.takes(Choice.NOT_NOTE))
+    return operation and _is_taken_for_a_note(opener, chooser)
+
+
+def _is_taken_for_a_note(opener: Token, chooser: Chooser) -> bool:
+    """After a wide gap it usually is one, and after a single space it usually is not."""
+    return chooser.takes(Choice.NOTE) if opener.gap == 1 else not chooser.takes(Choice.NOT_NOTE)

@@ -94,11 +94,13 @@ def _after_result(run: list[Token], rest: list[Token], kinds: list[str]) -> _Spa
 
 
 def _sign_after_name(tokens: list[Token]) -> Token | None:
-    """The equals sign, where the tokens begin `u =`, `u' =` or `du =`."""
+    """The equals sign, where the tokens begin `u =`, `u' =`, `du =` or `u_{x} =`."""
     if tokens[0].kind != "sym":
         return None
     second = tokens[1].kind if len(tokens) > 1 else ""
     length = 2 if second == "'" or (second == "sym" and tokens[0].text == "d") else 1
+    if second == "_" and [token.kind for token in tokens[2:5]] == ["{", "sym", "}"] and tokens[3].text in "xytuv":
+        length = 5
     return tokens[length] if len(tokens) > length and tokens[length].text == "=" else None
 
 

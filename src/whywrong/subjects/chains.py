@@ -232,6 +232,8 @@ class _Reader:
         if name in self.givens.names and self.givens.names[name].op == "matrix":
             return
         meaning = self.resolved(chain.last)
+        if any(self.resolved(side).symbols - meaning.symbols for side in chain.sides[1:-1] if side.op == "mul"):
+            return  # Two definitions with only a space between them: u = x² v = sin x.
         is_function = self.givens.variable in meaning.symbols and not meaning.holds & (STRUCTURE | CALCULUS | OPAQUE)
         if is_function and name not in meaning.symbols and not (self.givens.characteristic or self.givens.unknown):
             self.names = {n: m for n, m in self.names.items() if derivative_named(n)[0] != name} | {name: meaning}
