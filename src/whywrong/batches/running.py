@@ -28,7 +28,7 @@ from whywrong.transcripts import Script
 if TYPE_CHECKING:
     from whywrong.models.llm import LanguageModel
 
-_BATCH_ROWS, _BATCH_BYTES = 256, 64_000
+_BATCH_ROWS, _BATCH_CHARACTERS = 256, 20_000
 """Fixed, since a model's sums can differ in their last place with the size of a batch."""
 _Name = TypeVar("_Name")
 
@@ -183,8 +183,8 @@ def _batches(responses: Iterable[Response]) -> Iterator[Batch]:
             rows.append(packed(response))
         except UnicodeEncodeError as error:
             raise InputError(f"response {number:,} holds text that is not Unicode. Decode it again.") from error
-        size += len(rows[-1])
-        if len(rows) == _BATCH_ROWS or size >= _BATCH_BYTES:
+        size += len(response.working) + len(response.answer)
+        if len(rows) == _BATCH_ROWS or size >= _BATCH_CHARACTERS:
             yield rows
             rows, size = [], 0
     if rows:

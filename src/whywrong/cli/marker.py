@@ -28,7 +28,7 @@ RayAddress = Annotated[
 JOURNAL = "unfinished.db"
 _WORTH_A_LOG = 20_000
 _WORTH_WORKERS = 400_000
-"""Characters of work. Less is marked in about the time that it takes to start them."""
+"""Weighted characters: about two seconds of work. With less, starting workers costs as much as they save."""
 
 
 class Marker:
@@ -92,4 +92,6 @@ class Marker:
 
 
 def _is_little(responses: Sequence[Response]) -> bool:
-    return sum(len(r.question.text) + len(r.working) + len(r.answer) + 10 for r in responses) < _WORTH_WORKERS
+    """A long working is harder maths, and each of its characters costs several times as much."""
+    lengths = (len(response.working) + len(response.answer) + 30 for response in responses)
+    return sum(length * (1 + length / 200) for length in lengths) < _WORTH_WORKERS
