@@ -13,7 +13,6 @@ from contextlib import ExitStack
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 from unittest.mock import patch
 
@@ -21,13 +20,12 @@ from whywrong.batches.stages import Stage
 from whywrong.batches.workers import Batch, Worker, cores
 from whywrong.extras import needing
 from whywrong.marking.setup import Setup
-from whywrong.models.cache import private_folder
 from whywrong.records import InputError
 
 LOCAL = "local"
 _LOOPBACK = ("127.", "localhost:", "[::1]:")
 _BATCHES_A_CORE, _MOST_BATCHES = 16, 512
-_OBJECT_STORE_BYTES = 200 * 2**20
+_STORE_BYTES, _STORE_BYTES_A_CORE = 150 * 2**20, 25 * 2**20
 
 
 class Cluster:
@@ -40,7 +38,7 @@ class Cluster:
         files = {
             name: Path(file).absolute() for name in ("catalogue", "rubric", "model") if (file := getattr(setup, name))
         }
-        self._setup, self._edition = replace(setup, **files), edition  # type: ignore[arg-type]
+        self._setup, self._edition, self._jobs = replace(setup, **files), edition, jobs  # type: ignore[arg-type]
         with ExitStack() as opened:
             # Ray reads these as it is imported, and as it starts.
             opened.enter_context(patch.dict(os.environ, _environment(address)))
@@ -49,13 +47,12 @@ class Cluster:
                 import ray.data
             if not ray.is_initialized():
                 opened.callback(ray.shutdown)
-                _start(ray, jobs, opened) if address == LOCAL else _connect(ray, address)
+                _start(ray, jobs or cores()) if address == LOCAL else _connect(ray, address)
             context = ray.data.DataContext.get_current()
             context.enable_progress_bars = context.print_on_execution_start = False
             logging.getLogger("ray.data").setLevel(logging.ERROR)
             width = jobs or int(ray.cluster_resources().get("CPU", 1))
             self.batches_at_once = min(_BATCHES_A_CORE * width, _MOST_BATCHES)
-            self._compute = ray.data.TaskPoolStrategy(size=jobs)
             self._opened, self._interrupted = opened.pop_all(), False
 
     def do(self, stage: Stage, batches: Sequence[Batch]) -> list[Batch]:
@@ -65,7 +62,8 @@ class Cluster:
             raise InputError("the run was stopped.")
         items = [{"place": place, "rows": pickle.dumps(rows)} for place, rows in enumerate(batches)]
         given = ray.data.from_items(items, override_num_blocks=len(items))
-        done = given.map(partial(_done, stage, self._setup, self._edition), compute=self._compute).take_all()
+        compute = ray.data.TaskPoolStrategy(size=self._jobs and min(self._jobs, len(items)))
+        done = given.map(partial(_done, stage, self._setup, self._edition), compute=compute).take_all()
         results = [pickle.loads(item["rows"]) for item in sorted(done, key=lambda item: item["place"])]
         if error := next((result for result in results if isinstance(result, InputError)), None):
             raise InputError(f"on the cluster, {error}")
@@ -88,18 +86,17 @@ def _environment(address: str) -> dict[str, str]:
     return environment
 
 
-def _start(ray: Any, jobs: int | None, opened: ExitStack) -> None:
-    spilled = opened.enter_context(TemporaryDirectory(dir=private_folder(), ignore_cleanup_errors=True))
+def _start(ray: Any, jobs: int) -> None:
     # With the dashboard and usage statistics both off, Ray's API server still asks the cloud providers' metadata
     # addresses where it is running. No option leaves that server out, and Ray Data does not need it.
     with patch("ray._private.node.Node.start_api_server"):
         ray.init(
             LOCAL,
-            num_cpus=jobs or cores(),
+            num_cpus=jobs,
             num_gpus=0,
             resources={"TPU": 0},  # Ray would describe one by asking a metadata address too.
-            object_store_memory=_OBJECT_STORE_BYTES,
-            object_spilling_directory=spilled,
+            object_store_memory=_STORE_BYTES + _STORE_BYTES_A_CORE * jobs,
+            _system_config={"automatic_object_spilling_enabled": False},  # A kill would leave students' work on disk.
             include_dashboard=False,
             logging_level=logging.ERROR,
             log_to_driver=False,
