@@ -45,6 +45,9 @@ def test_on_ray_the_markings_are_those_of_one_process(
         assert sockets and all(map(is_loopback, (socket.laddr.ip for socket in sockets)))
         assert not any("dashboard.py" in part for process in cluster for part in command_of(process))
 
+        with pytest.raises(InputError, match="already"):
+            Run(Setup(), ray="local")
+
         # Another run joins by the address, with the token that it inherits.
         address = ray.get_runtime_context().gcs_address
         command = [sys.executable, "-m", "whywrong", "mark", table(responses), "--format", "jsonl", "--ray", address]
@@ -62,9 +65,11 @@ def test_on_ray_the_markings_are_those_of_one_process(
     assert not psutil.wait_procs(cluster, timeout=30)[1]
 
 
-def test_ray_client_is_refused():
-    with pytest.raises(InputError, match="Ray Client"):
-        Run(Setup(), ray="ray://127.0.0.1:10001")
+@pytest.mark.parametrize(("address", "cause"), [("ray://127.0.0.1:10001", "Ray Client"), ("", "not a Ray address")])
+def test_an_address_that_cannot_serve_is_refused_unopened(address, cause, monkeypatch):
+    monkeypatch.setattr("ray.init", lambda *_, **__: pytest.fail("Ray was started"))
+    with pytest.raises(InputError, match=cause):
+        Run(Setup(), ray=address)
 
 
 def sockets_of(process):

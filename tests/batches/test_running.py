@@ -123,3 +123,8 @@ def test_a_language_model_is_asked_from_this_process(llm_server, open_llm):
     llm = open_llm()
     assert list(mark_many(rows, llm=llm)) == list(mark_responses(rows, llm=open_llm()))
     assert llm.usage.requests > 0
+
+
+def test_a_cache_folder_that_cannot_be_made_stops_nothing(responses, cache):
+    cache.write_text("A file is in the way.", "utf-8")
+    assert len(list(mark_many(responses[:3]))) == 3

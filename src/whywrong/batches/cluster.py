@@ -45,6 +45,8 @@ class Cluster:
             with needing("ray", "--ray"):
                 import ray
                 import ray.data
+            if ray.is_initialized() and address == LOCAL:
+                raise InputError('this process has joined a Ray cluster already. To mark there, give "auto".')
             if not ray.is_initialized():
                 opened.callback(ray.shutdown)
                 _start(ray, jobs or cores()) if address == LOCAL else _connect(ray, address)
@@ -106,6 +108,8 @@ def _start(ray: Any, jobs: int) -> None:
 def _connect(ray: Any, address: str) -> None:
     if "://" in address:
         raise InputError(f"{address}: Ray Data can't work through Ray Client. Run on the cluster, and give HOST:PORT.")
+    if ":" not in address and address != "auto":  # Given no address, Ray would start a cluster on its own terms.
+        raise InputError(f"{address!r} is not a Ray address. Give HOST:PORT, auto or local.")
     try:
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
     except (ConnectionError, ValueError, RuntimeError, ray.exceptions.RayError) as error:

@@ -6,7 +6,7 @@ A run that is started again finds its batches here. One whose rows, options or c
 import sqlite3
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Self
@@ -14,6 +14,7 @@ from typing import Self
 from msgspec.msgpack import decode, encode
 
 from whywrong.batches.stages import Stage
+from whywrong.models.cache import private_folder
 from whywrong.records import InputError
 
 
@@ -63,14 +64,12 @@ class Journal:
 
 
 @contextmanager
-def scratch_in(folder: Path) -> Iterator[None]:
-    """Where SQLite makes its nameless files. The system's own place for them is often in memory."""
+def scratch_beside(journal: Path | None) -> Iterator[None]:
+    """Has SQLite make its nameless files there, or in the cache folder. Its own place for them is often in memory."""
     with closing(sqlite3.connect(":memory:")) as any_db:  # The setting belongs to the whole process.
-        quoted = str(folder.absolute()).replace("'", "''")
-        try:
+        with suppress(OSError, sqlite3.OperationalError):  # A container's home folder may be read-only.
+            quoted = str(journal.absolute().parent if journal else private_folder()).replace("'", "''")
             any_db.execute(f"PRAGMA temp_store_directory = '{quoted}'")
-        except sqlite3.OperationalError as error:
-            raise InputError(f"{folder}: can't write in this folder. Choose another with --out.") from error
         try:
             yield
         finally:

@@ -12,14 +12,13 @@ from types import TracebackType
 from typing import TYPE_CHECKING, Protocol, Self, TypeVar
 
 from whywrong.batches.editions import edition_of
-from whywrong.batches.journal import Journal, scratch_in
+from whywrong.batches.journal import Journal, scratch_beside
 from whywrong.batches.stages import Stage, as_marking, as_script, as_sighted, packed, with_opinions
 from whywrong.batches.workers import Batch, Cores
 from whywrong.marking.pipeline import Means, second_look
 from whywrong.marking.pooling import Census
 from whywrong.marking.scanned import vouched
 from whywrong.marking.setup import Setup
-from whywrong.models.cache import private_folder
 from whywrong.records import InputError, Marking, Response
 from whywrong.scans import ScanSettings, transcribe
 from whywrong.scans.settings import is_reader
@@ -100,7 +99,7 @@ class Run:
         on_rows: Callable[[int], object] = lambda _: None,
     ) -> Iterator[Marking]:
         """A marking for each response, in order. `on_rows` is told how many have had their first pass."""
-        self._opened.enter_context(scratch_in(journal.parent if journal else private_folder()))
+        self._opened.enter_context(scratch_beside(journal))
         self._journal = self._opened.enter_context(Journal(journal, self._edition))
         return self._marked(responses, means, self._opened.enter_context(Census(on_disk=True)), on_rows)
 
