@@ -15,8 +15,9 @@ from whywrong.misconceptions import Catalogue
 from whywrong.questions import read_task
 from whywrong.records import InputError
 from whywrong.reports.points import figure
-from whywrong.reports.wording import count, question_label
+from whywrong.reports.wording import question_label
 from whywrong.tables import with_question
+from whywrong.tables.receipt import counted
 
 MOST_SHOWN = 100
 """Questions on one page."""
@@ -49,7 +50,7 @@ def _marks(asked: SetQuestion, catalogue: Catalogue) -> str:
         rubric = asked.rubric(catalogue)
     except InputError:
         return ""  # Saving it gives the cause.
-    return f"{count(len(rubric.items), 'item')}, out of {figure(float(rubric.out_of))}" if rubric else ""
+    return f"{counted(len(rubric.items), 'item')}, out of {figure(float(rubric.out_of))}" if rubric else ""
 
 
 def label_of(asked: SetQuestion, number: int) -> str:

@@ -10,9 +10,9 @@ from whywrong.app.forms import Form
 from whywrong.app.store.database import Conflict
 from whywrong.models.llm import Cause, Image, LanguageModel, Prompt
 from whywrong.records import InputError, Response
-from whywrong.reports.wording import count
 from whywrong.scans import ScanSettings, parse_name_area
 from whywrong.scans.settings import runs_here
+from whywrong.tables.receipt import counted
 from whywrong.transcripts import Box
 
 
@@ -90,4 +90,4 @@ def usage_in_words(llm: LanguageModel) -> str:
     cost = "" if usage.cost is None else f", for ${usage.cost:,.2f}"
     causes = "; ".join(f"{cause} ({number:,})" for cause, number in usage.undecided.most_common())
     left = f" Left undecided: {causes}." if causes else ""
-    return f"{llm.settings.name} was sent {count(usage.requests, 'request')}{cost}.{left}"
+    return f"{llm.settings.name} was sent {counted(usage.requests, 'request')}{cost}.{left}"

@@ -20,8 +20,8 @@ from whywrong.app.store.responses import add_response
 from whywrong.app.store.students import Member, enrol, matches, members
 from whywrong.misconceptions import Catalogue
 from whywrong.records import InputError, Question, Response
-from whywrong.reports.wording import count as counted
 from whywrong.tables import Reading, Student, with_question
+from whywrong.tables.receipt import counted
 
 _Label = tuple[str | None, str | None]
 """A response's class and student, as its file has them."""

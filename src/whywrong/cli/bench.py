@@ -5,7 +5,6 @@ import sys
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import asdict, replace
-from enum import StrEnum
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,6 +15,7 @@ import typer
 from whywrong.cli.catalogue import CatalogueFile, EmbedderName
 from whywrong.cli.data import DATA_FOLDER
 from whywrong.cli.figures import print_figures
+from whywrong.cli.formats import FiguresFormat
 from whywrong.cli.labels import KeyFile
 from whywrong.cli.llm_options import with_llm_options
 from whywrong.cli.progress import shown_progress
@@ -32,11 +32,6 @@ if TYPE_CHECKING:
 _PARTS_TAKE_MODELS = ("rubric", "handwriting", "rater")
 _RULES_FROM_DEV = ("mathtutorbench", "answers", "steps", "misconceptions", "tutoring")
 _Folder = partial(typer.Option, metavar="DIR", file_okay=False)
-
-
-class Format(StrEnum):
-    TABLE = "table"
-    JSON = "json"
 
 
 Apart = Annotated[
@@ -61,7 +56,7 @@ def bench(
     ] = None,
     entrants: Annotated[str | None, typer.Option(metavar="NAMES", help="Any of model, whywrong and both.")] = None,
     misses: Annotated[bool, typer.Option("--misses", help="List the items got wrong, on standard error.")] = False,
-    format: Annotated[Format, typer.Option(help="How to print the figures.")] = Format.TABLE,
+    format: Annotated[FiguresFormat, typer.Option(help="How to print the figures.")] = FiguresFormat.TABLE,
     model: Annotated[str | None, typer.Option(metavar="DIR", help="A trained model to measure, or a rater.")] = None,
     rater: Annotated[str | None, typer.Option(metavar="DIR", help="For speed: a trained rater to time.")] = None,
     preset: Annotated[str, typer.Option(metavar="NAME", help="The recipe, where a classifier is trained.")] = "quick",
@@ -122,7 +117,7 @@ def bench(
         from whywrong.benchmarks.speed import Terms
         from whywrong.cli.bench_speed import time_features
 
-        return time_features(only, Terms(Data(data, split), model, rater, reader, limit), format is Format.JSON)
+        return time_features(only, Terms(Data(data, split), model, rater, reader, limit), format is FiguresFormat.JSON)
     if rater:
         raise InputError(f"--rater is for bench speed. Give bench {name} its rater as --model.")
     parts, tasks = _plan(name, only, [option for option, value in chosen.items() if value], bool(logs or apart))
@@ -198,7 +193,7 @@ def _report(
     figures: Sequence[Figure],
     results: "Sequence[Result]",
     absent: Sequence[str],
-    format: Format,
+    format: FiguresFormat,
     apart: Sequence[str],
     out: Path | None,
 ) -> None:
@@ -210,7 +205,7 @@ def _report(
     from whywrong.cli.bench_tables import print_board
 
     boards, failed = boards_of(results, apart), sum(result.gaps.failed for result in results)
-    if format is Format.JSON:
+    if format is FiguresFormat.JSON:
         every = [*figures, *(figure for board in boards for figure in figures_in(board))]
         state = {"complete": not (failed or absent), "failed": failed, "tasks_without_data": absent}
         tasks = [task for board in boards for task in tasks_in(board)]

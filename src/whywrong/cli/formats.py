@@ -8,3 +8,10 @@ class Format(StrEnum):
 
     TABLE = "table"
     JSONL = "jsonl"
+
+
+class FiguresFormat(StrEnum):
+    """For a command that prints one document of figures."""
+
+    TABLE = "table"
+    JSON = "json"

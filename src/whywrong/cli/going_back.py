@@ -15,11 +15,12 @@ from whywrong.cli.out_folder import write_files
 from whywrong.records import InputError, Marking, Response
 from whywrong.reports import json_line
 from whywrong.reports.totals import totals
-from whywrong.reports.wording import clip, count
+from whywrong.reports.wording import clip
 from whywrong.tables import Export, Reading, Student, Total, canvas_gradebook, moodle_worksheet
 from whywrong.tables.evaluations import marks_file, rubric_file
 from whywrong.tables.files import grids_in, read_bytes
 from whywrong.tables.platforms.moodle_worksheet import WORKSHEET, worksheet_in
+from whywrong.tables.receipt import counted
 
 GradebookFile = Annotated[
     Path | None,
@@ -63,7 +64,9 @@ class GoingBack:
         for name in files:
             print(f"Wrote {out / name}.", file=sys.stderr)
         if export:
-            print(f"Wrote {out / export.name}, with {count(export.sent, 'score')} for {export.about}.", file=sys.stderr)
+            print(
+                f"Wrote {out / export.name}, with {counted(export.sent, 'score')} for {export.about}.", file=sys.stderr
+            )
             _account("Left out", export.left_out)
             _account("Note", export.notes)
 

@@ -15,9 +15,10 @@ from whywrong.cli.formats import Format
 from whywrong.cli.out_folder import write_files
 from whywrong.misconceptions import load_catalogue
 from whywrong.records import InputError, Labelled, Response
-from whywrong.reports.wording import clip, count
+from whywrong.reports.wording import clip
 from whywrong.tables import Key, read_key, read_labelled
 from whywrong.tables.labelled import read_unlabelled
+from whywrong.tables.receipt import counted
 from whywrong.training.checking import findings, require_enough, with_catalogue_ids
 
 LabelledFiles = Annotated[
@@ -51,7 +52,7 @@ def check(
         sys.stdout.writelines(f"{json.dumps(asdict(finding))}\n" for finding in found)
     else:
         kinds = ", ".join(f"{rows:,} {kind}" for kind, rows in Counter(row.kind for row in rows).most_common())
-        print(f"{count(len(rows), 'labelled response')} ({kinds}), and {len(unlabelled):,} unlabelled.")
+        print(f"{counted(len(rows), 'labelled response')} ({kinds}), and {len(unlabelled):,} unlabelled.")
         print("\n".join(finding.text for finding in found) or "No conflicts, copies or rare labels.")
     require_enough(rows)
 
@@ -80,4 +81,4 @@ def choose(
         work = clip(" ".join(f"{row['answer']} | {row['working']}".split()).strip("| "), 70)
         line = f"{clip(row['id'], 10):<10} {clip(row['why'], 40):<40} {'× ' + row['alike']:<6} {work}"
         print(json.dumps(row) if output_format is Format.JSONL else line)
-    print(f"Chose {len(rows):,} of {count(len(unlabelled), 'unlabelled response')}.", file=sys.stderr)
+    print(f"Chose {len(rows):,} of {counted(len(unlabelled), 'unlabelled response')}.", file=sys.stderr)

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from whywrong.cli.bench import Apart, Format
+from whywrong.cli.bench import Apart
+from whywrong.cli.formats import FiguresFormat
 from whywrong.extras import needing
 from whywrong.records import InputError
 
@@ -23,7 +24,7 @@ def leaderboard(
     ],
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write the page, the JSON and the CSV here.")] = None,
     apart: Apart = None,
-    format: Annotated[Format, typer.Option(help="How to print the figures.")] = Format.TABLE,
+    format: Annotated[FiguresFormat, typer.Option(help="How to print the figures.")] = FiguresFormat.TABLE,
 ) -> None:
     """Rank the results of earlier runs together. No model is asked."""
     from whywrong.benchmarks.leaderboard.boards import boards_of
@@ -36,7 +37,7 @@ def leaderboard(
     boards = boards_of(results, apart or ())
     if out:
         write_leaderboard(boards, out)
-    if format is Format.JSON:
+    if format is FiguresFormat.JSON:
         typer.echo(json.dumps(as_document(boards), indent=2))
     else:
         for board in boards:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from whywrong.cli.bench import Format
 from whywrong.cli.catalogue import CatalogueFile, EmbedderName
+from whywrong.cli.formats import FiguresFormat
 from whywrong.misconceptions import load_catalogue
 from whywrong.records import InputError
 from whywrong.tables import read_key, read_labelled
@@ -37,7 +37,9 @@ def train_llm(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show the run's size and an example; send nothing.")
     ] = False,
-    output_format: Annotated[Format, typer.Option("--format", help="How to print the figures.")] = Format.TABLE,
+    output_format: Annotated[
+        FiguresFormat, typer.Option("--format", help="How to print the figures.")
+    ] = FiguresFormat.TABLE,
 ) -> None:
     """Fine-tune an open language model to diagnose workings. Run it again to resume after a kill."""
     from whywrong.cli.progress import shown_progress
@@ -67,7 +69,7 @@ def train_llm(
     if dry_run:
         print(_preview(lessons, recipe))
     if report:
-        print(json.dumps(asdict(report), indent=2) if output_format is Format.JSON else report.table())
+        print(json.dumps(asdict(report), indent=2) if output_format is FiguresFormat.JSON else report.table())
         if too_long := len(lessons.taught) - report.trained.rows:
             print(f"Too long to train on, and left out whole: {too_long:,} of the rows.", file=sys.stderr)
         scope = " Questions that it was not taught are left to the rules." if report.thresholds.new is None else ""

@@ -12,7 +12,8 @@ from whywrong.reports.marked import Marked, Outcome
 from whywrong.reports.points import Points, mean, total
 from whywrong.reports.puzzles import SharedAnswer, key_warnings, shared_answers
 from whywrong.reports.tally import verdicts_said
-from whywrong.reports.wording import clip, count, question_label
+from whywrong.reports.wording import clip, question_label
+from whywrong.tables.receipt import counted
 
 _MOST_VERSIONS = 4
 _MOST_COLUMNS = 60
@@ -130,8 +131,8 @@ class Overview:
     def headline(self) -> str:
         """The size of the class and how it did."""
         verdicts = Counter(item.marking.verdict for item in self.marked)
-        by = f" from {count(self.students, 'student')}" if self.students else ""
-        return f"{count(len(self.marked), 'response')}{by}: {verdicts_said(verdicts)}."
+        by = f" from {counted(self.students, 'student')}" if self.students else ""
+        return f"{counted(len(self.marked), 'response')}{by}: {verdicts_said(verdicts)}."
 
 
 def gather(

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from whywrong.marking.answers import wrong_answers
 from whywrong.records import Marking, Question, Response
 from whywrong.reports.marked import Marked
-from whywrong.reports.wording import clip, count, question_label
+from whywrong.reports.wording import clip, question_label
+from whywrong.tables.receipt import counted
 
 _MOST_WARNINGS = 10
 _MOST_SHARED = 12
@@ -63,9 +64,9 @@ def key_warnings(responses: Iterable[Response], markings: Iterable[Marking]) -> 
             f'"{clip(question.text, 60)}"' if question.text else "the question"
         )
         where = f" in {class_ids[0]}" if class_ids[0] and len(set(class_ids)) == 1 else ""
-        sent = count(len(class_ids), "response")
+        sent = counted(len(class_ids), "response")
         warning = f"Check the key of {clip(name, 70)}{clip(where, 50)}. {clip(doubt, 400)} {sent} to review."
         warnings.append(" ".join(warning.split()))
     if (more := len(classes) - _MOST_WARNINGS) > 0:
-        warnings.append(f"Check {count(more, 'more key')}: see key_doubt in the markings.")
+        warnings.append(f"Check {counted(more, 'more key')}: see key_doubt in the markings.")
     return warnings

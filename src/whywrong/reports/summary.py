@@ -12,7 +12,8 @@ from whywrong.reports.lessons import Lesson
 from whywrong.reports.marked import Marked, Outcome
 from whywrong.reports.overview import Overview, QuestionResults
 from whywrong.reports.points import figure, mean
-from whywrong.reports.wording import APPLIES, clip, count, listed
+from whywrong.reports.wording import APPLIES, clip, listed
+from whywrong.tables.receipt import counted
 
 _FEW_RESPONSES = 10
 _MOST_QUESTIONS = 20
@@ -97,7 +98,7 @@ def _questions(overview: Overview) -> Iterator[_Line]:
         else:
             yield from _causes(question, width)
     if left_out := len(overview.questions) - len(shown):
-        yield _Line(f"Not listed: {count(left_out, 'more question')}. --out or --format jsonl gives them all.")
+        yield _Line(f"Not listed: {counted(left_out, 'more question')}. --out or --format jsonl gives them all.")
     yield _Line()
 
 
@@ -132,7 +133,7 @@ def _shared(overview: Overview) -> Iterator[_Line]:
     yield _Line("Shared wrong answers that we can't explain", style="bold")
     for shared in overview.shared[:_MOST_SHARED]:
         label, names = overview.labels[shared.example.number], [item.who for item in shared.marked]
-        given = f"{label}: {clip(shared.answer, 80)}, from {count(shared.students, _noun(overview))}"
+        given = f"{label}: {clip(shared.answer, 80)}, from {counted(shared.students, _noun(overview))}"
         yield _Line(given, "  ", aside=listed(list(dict.fromkeys(names)), 40))
     yield _Line()
 
@@ -146,7 +147,7 @@ def _lessons(overview: Overview) -> Iterator[_Line]:
         return
     yield _Line("To reteach", style="bold")
     for lesson in overview.lessons:
-        held = f"({count(lesson.size, _noun(overview))}, on {listed(lesson.questions, 30)})"
+        held = f"({counted(lesson.size, _noun(overview))}, on {listed(lesson.questions, 30)})"
         yield _Line(f"{lesson.diagnosis.name} {held}", f"  {lesson.letter}. ", "cyan")
         yield from _advice(lesson)
     yield _Line()

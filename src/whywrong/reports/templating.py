@@ -8,7 +8,8 @@ from whywrong.records import Source, Verdict
 from whywrong.reports.marked import Outcome
 from whywrong.reports.points import figure
 from whywrong.reports.typesetting import typeset
-from whywrong.reports.wording import APPLIES, clip, count, listed
+from whywrong.reports.wording import APPLIES, clip, listed
+from whywrong.tables.receipt import counted
 
 _SYMBOLS = {
     Outcome.RIGHT: "✓",
@@ -32,6 +33,8 @@ def environment(loader: BaseLoader) -> Environment:
     """Escapes everything, and knows how to show maths, marks and outcomes."""
     made = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     # A class writes the same lines again and again.
-    made.filters.update(typeset=lru_cache(_LINES_KEPT)(typeset), clip=clip, figure=figure, counted=count, listed=listed)
+    made.filters.update(
+        typeset=lru_cache(_LINES_KEPT)(typeset), clip=clip, figure=figure, counted=counted, listed=listed
+    )
     made.globals.update(symbols=_SYMBOLS, applies=APPLIES, sources=_SOURCES, Outcome=Outcome, Verdict=Verdict)
     return made

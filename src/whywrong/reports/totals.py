@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 
 from whywrong.records import Marking, Verdict
 from whywrong.reports.points import points_of, total
-from whywrong.reports.wording import count, question_label
+from whywrong.reports.wording import question_label
 from whywrong.tables import Student, Total
+from whywrong.tables.receipt import counted
 
 
 def totals(marked: Iterable[tuple[Student, Marking]]) -> list[Total]:
@@ -23,13 +24,13 @@ def _total(student: Student, markings: Sequence[Marking]) -> Total:
     waiting = sum(marking.needs_review or points_of(marking).exact is None for marking in markings)
     answered = Counter(marking.question_id for marking in markings if marking.question_id)
     if waiting:
-        return Total(student, None, points.out_of, note=f"{count(waiting, 'response')} still in review")
+        return Total(student, None, points.out_of, note=f"{counted(waiting, 'response')} still in review")
     if blanks == len(markings) and not points.low:
         return Total(student, None, points.out_of, note="every answer is blank")
     if max(answered.values(), default=1) > 1:
         return Total(student, None, points.out_of, note="they have two responses to one question")
     feedback = "\n".join(filter(None, (_feedback(marking, number) for number, marking in enumerate(markings, 1))))
-    note = f"{count(blanks, 'blank answer')} counted as 0" if blanks else ""
+    note = f"{counted(blanks, 'blank answer')} counted as 0" if blanks else ""
     return Total(student, points.low, points.out_of, feedback, note)
 
 

@@ -3,10 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from whywrong.tables.receipt import counted as count
-
-__all__ = ["APPLIES", "clip", "count", "listed", "question_label"]
-
 # Terminal escapes, other control characters, and the marks that reverse the direction of what follows.
 _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 

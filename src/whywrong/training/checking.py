@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from whywrong.misconceptions import Catalogue
 from whywrong.records import InputError, Kind, Labelled, Question, Response
-from whywrong.reports.wording import clip, count, listed
+from whywrong.reports.wording import clip, listed
+from whywrong.tables.receipt import counted
 
 FEWEST_ROWS = 10
 RARE = 5
@@ -72,7 +73,7 @@ def findings(labelled: Sequence[Labelled], catalogue: Catalogue, test: Sequence[
         same[sameness(row.response)].append(row)
     found = [*_of_rows(list(same.values())), *_of_labels(Counter(row.label for row in labelled), labelled, catalogue)]
     if both := [row for row in test if is_copyable(row.response) and sameness(row.response) in same]:
-        text = f"The test figures leave out {count(len(both), 'test row')} that the training rows repeat"
+        text = f"The test figures leave out {counted(len(both), 'test row')} that the training rows repeat"
         found.append(Finding("in both files", len(both), f"{text}: {_named(both)}."))
     return found
 
@@ -80,16 +81,16 @@ def findings(labelled: Sequence[Labelled], catalogue: Catalogue, test: Sequence[
 def _of_rows(groups: Sequence[Sequence[Labelled]]) -> Iterator[Finding]:
     if split := [group for group in groups if len({row.label for row in group}) > 1]:
         examples = [" but ".join(map(_with_label, {row.label: row for row in group}.values())) for group in split]
-        text = f"The same work has different labels in {count(len(split), 'place')}: {listed(examples, _SHOWN)}."
+        text = f"The same work has different labels in {counted(len(split), 'place')}: {listed(examples, _SHOWN)}."
         yield Finding("conflicts", len(split), text)
     if copies := [row for group in groups for row in group[1:] if is_copyable(row.response)]:
-        text = f"An earlier row's working is repeated in {count(len(copies), 'row')}. Copies are kept in one fold."
+        text = f"An earlier row's working is repeated in {counted(len(copies), 'row')}. Copies are kept in one fold."
         yield Finding("copies", len(copies), text)
 
 
 def _of_labels(counts: Counter[str], labelled: Sequence[Labelled], catalogue: Catalogue) -> Iterator[Finding]:
     if rare := [f"{clip(label, 40)} ({rows})" for label, rows in counts.most_common() if rows < RARE]:
-        text = f"Fewer than {RARE} rows for {count(len(rare), 'label')}: {listed(rare, _SHOWN)}."
+        text = f"Fewer than {RARE} rows for {counted(len(rare), 'label')}: {listed(rare, _SHOWN)}."
         yield Finding("rare labels", len(rare), f"{text} They still train, but will seldom be asserted.")
     spellings = defaultdict(list)
     for label in counts:

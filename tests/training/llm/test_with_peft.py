@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 
 from whywrong import Question, Response, Source, mark_responses
 from whywrong.cli import app
-from whywrong.cli.bench import Format
+from whywrong.cli.formats import FiguresFormat
 from whywrong.cli.train_llm import train_llm
 from whywrong.misconceptions import load_catalogue
 from whywrong.models.llm import Cause, Image, LanguageModel, Prompt, Settings, Written
@@ -46,7 +46,7 @@ def trained(labelled, base, tmp_path_factory):
     out = tmp_path_factory.mktemp("tuned")
     with pytest.MonkeyPatch.context() as patch, redirect_stdout(StringIO()) as printed:
         patch.setenv("WHYWRONG_CACHE", str(tmp_path_factory.mktemp("cache")))
-        train_llm(labelled, str(base), out, epochs=8, rate=0.005, batch=8, output_format=Format.JSON)
+        train_llm(labelled, str(base), out, epochs=8, rate=0.005, batch=8, output_format=FiguresFormat.JSON)
     return out, json.loads(printed.getvalue())
 
 
