@@ -114,7 +114,10 @@ def secret_of(task: Task, seen: Iterable[str]) -> Secret:
     amounts = frozenset(filter(None, () if task.understood or task.forms else map(_amount, parts)))
     passed_over = amounts and amounts.difference(map(_amount, parts_of(task.text)))
     is_said = any(words.lower() in text.lower() for text in texts)
-    return Secret(task.answer, "" if is_said else words, parts, amounts, passed_over)
+    answers = tuple(part.answer for _, part in task.parts if part.answer)
+    return Secret(
+        Node("list", answers) if answers else task.answer, "" if is_said else words, parts, amounts, passed_over
+    )
 
 
 @lru_cache(maxsize=512)

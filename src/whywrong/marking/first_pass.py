@@ -73,7 +73,7 @@ def _marking(response: Response, catalogue: Catalogue) -> Generator[None, None, 
     candidates: list[Diagnosis] = []
     is_wrong = bool(checked.faults) or verdict is Verdict.INCORRECT
     if is_wrong:
-        candidates = ranked(explanations(response, task, checked, catalogue, listed))
+        candidates = ranked(explanations(response, checked.part or task, checked, catalogue, listed))
     elif verdict is Verdict.CORRECT:
         candidates = [sound(checked)]
     yield

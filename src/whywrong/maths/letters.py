@@ -12,6 +12,7 @@ from whywrong.maths.units import SPELLINGS
 _GLUED = re.compile(r"([a-z]?)((?:arc)?(?:sin|cos|tan)h?|cosec|sec|cot|ln|log|sqrt|pi)(theta|[xyABr]|t(?<!cost))?")
 _ARGUMENT = re.compile(r"\s*(?:[(\[{|\d^_√π\\θα-ω²³⁻₀-₉]|-\w|(?:theta|pi|alpha|[A-Za-z])(?![A-Za-z]))")
 _AFTER_TIMES = re.compile(r"\s*[$£€]?(?:(?P<number>\.?\d|[½¼¾⅓⅔]|\\[dt]?frac\{\d)|[-−–]\.?\d|[(√π]|pi\b|\\(?:pi|sqrt))")
+_RATIO_OF_ANGLE = re.compile(r" ?(?:sin|cos|tan|ln|log|sqrt) ?\(?\d++(?![a-zθ^]|\()")
 _X_AS_LETTER = re.compile(r"(?<![A-Za-z])[xX](?![A-Za-z]|\s*[\d($£.])|(?:^|[-+=(])\s*[xX](?![A-Za-z])")
 REMAINDER = re.compile(r" ?\d+(?![\d^a-z]|\.\d)")
 _CLOSES_UNIT = re.compile(r"[}\s]*[)/^²³]")
@@ -47,8 +48,16 @@ class LetterReader(Tape):
             self.pattern_letters(run, following, start, end)
         elif _is_only_a_word(run):
             self.emit("word", lower.replace("’", "'"), start, end)
+        elif run == "Nm" and self.is_unit(run, end):  # Not nanometres.
+            self.emit("unit", "N", start, start + 1)
+            self.emit("unit", "m", start + 1, end)
         elif self.is_unit(run, end):
             self.emit("unit", SPELLINGS.get(run) or SPELLINGS[lower], start, end)
+        elif (
+            run[0] == "x" and run[1:] in known.FUNCTIONS and self.previous() == "num" and self.multiplies_a_ratio(start)
+        ):
+            self.emit("×", "×", start, start + 1)
+            self.letters(run[1:], start + 1, end)
         elif len(run) == 1:
             self.letter(run, start, end)
         elif lower in known.FUNCTIONS and _ARGUMENT.match(self.text, end) and not self.is_noun(lower):
@@ -68,6 +77,11 @@ class LetterReader(Tape):
         else:
             for offset, letter in enumerate(run, start):
                 self.variable(letter, offset, offset + 1)
+
+    def multiplies_a_ratio(self, start: int) -> bool:
+        """`2x7x9xcos60`, on a line that has no x of its own."""
+        of_a_number = _RATIO_OF_ANGLE.match(self.text, start + 1)
+        return bool(of_a_number) and not self.has_letter_x and not self.chooser.takes(Choice.NOT_TIMES)
 
     def spaced_unit(self, prefix: str, unit: str, start: int, end: int) -> None:
         """`60 c m`, as programs that read handwriting give it."""
@@ -194,6 +208,8 @@ class LetterReader(Tape):
         if previous not in OPERAND_ENDS and previous != "word":
             return False
         after = _AFTER_TIMES.match(self.text, end)
+        if after is None and previous == "num" and _RATIO_OF_ANGLE.match(self.text, end):  # 12 x sin 35
+            return self.chooser.takes(Choice.TIMES) != (spaced and not self.in_maths)
         if after is None:
             between_terms = spaced and previous != "word" and re.match(r" [a-zA-Z](?![a-zA-Z])", self.text[end:])
             return bool(between_terms) and self.chooser.takes(Choice.TIMES) != (not self.in_maths)

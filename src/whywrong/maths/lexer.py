@@ -37,7 +37,7 @@ _TOKEN = re.compile(
    |(?P<measure>(?P<extent>square|cubic|sq\.?|cu\.?|per)\ (?:\\,\ )?(?P<unit>[a-z]+)\b)
    |(?P<both_roots>[a-z](?:_?1[,/]\ ?2|₁[,/]₂|_\{{1[,/]\ ?2\}})(?=\ ?=[^\n]{{0,80}}(?:±|\\pm|\+/?-)))
    |(?P<plus_or_minus>plus\ or\ minus\b)
-   |(?P<because>(?<=\d\ )(?:(?:bc|b/c|coz|cuz)(?=\ \w)|cos(?=\ \d{{1,9}}\ ?[-+x×*/÷]\ ?\d)))
+   |(?P<because>(?<=\d\ )(?:(?:bcs?|b/c|coz|cuz|bcoz)(?=\ \w)|cos(?=\ \d{{1,9}}\ ?[-+x×*/÷]\ ?\d)))
    |(?P<letters>[A-Za-zÀ-ÖØ-öø-ɏµ]+(?:['’](?:s|t|m|d|ve|re|ll)\b)?)
    |(?P<degree>(?:\^\s*(?:\\circ|\{{\s*\\circ\s*\}})|[°º])(?:\ ?(?:\\(?:mathrm|text)\{{)?(?P<scale>[CF])\b\}}?)?)
    |(?P<bold_number>\\(?:mathbf|boldsymbol)\{{[0-9][0-9 .,]*\}})

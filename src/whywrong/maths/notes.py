@@ -71,7 +71,8 @@ def _is_note(rest: list[Token], related: bool, chooser: Chooser) -> bool:
         if any(token.kind in ("word", "rel") for token in inner) or kinds[0] in ("×", "÷", "/"):
             return True
         operation = kinds[0] in ("+", "-") or (inner[0].text == "x" and kinds[1:2] == ["num"])
-        return related and (operation or kinds[:2] == ["num", rest[-1].kind]) and not chooser.takes(Choice.NOT_NOTE)
+        one_number = kinds[:2] == ["num", rest[-1].kind] or kinds == ["num", "%", ")"]
+        return related and (operation or one_number) and not chooser.takes(Choice.NOT_NOTE)
     if opener.kind == "|":
         return related and "|" not in kinds and kinds[0] in _OPERATIONS
     if opener.kind == "/" and related and kinds[0] in _OPERATIONS and all(token.kind != "rel" for token in rest):

@@ -146,7 +146,7 @@ class Evaluator:
                 if size > MAX_BITS:
                     raise TooLarge(_TOO_LARGE)
                 self.was_charged = True
-                spend(size // 64)
+                spend(size // 256)
         elif not result.is_finite():
             raise Undefined("it has no value")
         return result

@@ -24,6 +24,8 @@ def resemblance(outcome: Node, line: Node) -> float:
         return _WRITTEN_ALIKE
     if not line.symbols:
         return 1.0
+    if line.op == "or" and _uses_the_formula(line) and _is_equation(outcome) and outcome.args[0].op != "sym":
+        return _OTHER_SIDES  # Whoever rearranged the equation first would have shown it.
     unsolved = _is_equation(line) and not defined_name(line)
     if unsolved and outcome.op == "or":
         return _OTHER_SIDES  # The outcome has gone on to the roots, and the student has not.
@@ -44,6 +46,12 @@ def _text(line: Node) -> str:
 
 def _is_equation(node: Node) -> bool:
     return node.op == "rel" and node.text == "="
+
+
+def _uses_the_formula(line: Node) -> bool:
+    """Whether it is the two roots that `x = (-b ± ...)/2a` stands for."""
+    first = line.args[0]
+    return _is_equation(first) and first.args[1].op == "div" and bare(first.args[1].args[0]).op == "add"
 
 
 def _is_factorised(node: Node) -> bool:

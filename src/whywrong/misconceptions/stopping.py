@@ -1,7 +1,7 @@
 """Work that is right as far as it goes."""
 
 from whywrong.maths.equality import equal
-from whywrong.maths.tree import STRUCTURE, Node, unsigned, walk
+from whywrong.maths.tree import CALCULUS, STRUCTURE, Node, unsigned, walk
 from whywrong.maths.units import without_units
 from whywrong.maths.writing import to_text
 from whywrong.misconceptions.explaining import Explanation
@@ -21,7 +21,7 @@ def stops_early(task: Task, answer: Node, unfinished: str | None, shown_valid: b
         return Explanation(STOPS_EARLY, _NAME, Kind.UNCLEAR, 8.0, unfinished)
     if not task.understood or task.expected is None:
         return None
-    if answer.op == "rel" and not answer.symbols and shown_valid:
+    if answer.op == "rel" and not answer.symbols and not answer.holds & CALCULUS and shown_valid:
         evidence = f"{to_text(answer)} is true, but it is not the end of the calculation."
         return Explanation(STOPS_EARLY, _NAME, Kind.UNCLEAR, 4.0, evidence)
     if task.goal is Goal.VALUE and not answer.holds & STRUCTURE:

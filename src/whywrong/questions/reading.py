@@ -15,6 +15,7 @@ from whywrong.questions.agreement import final_result, gives_key, key_readings
 from whywrong.questions.identities import SHAPES
 from whywrong.questions.instructions import Instructions, read_instructions
 from whywrong.questions.keys import written
+from whywrong.questions.parts import lettered, named_values
 from whywrong.questions.phrases import items_of
 from whywrong.questions.quantities import guessed
 from whywrong.questions.subject import with_subject
@@ -40,13 +41,39 @@ def _task_of(question: Question) -> Task:
     try:
         refuse_if_long(question.text, question.key, question.solution)
         with budget():
-            task = _read(question.text, question.key.strip() or final_result(question.solution))
-            return replace(task, answer=task.keys[0] if task.keys else task.expected and written(task, task.expected))
+            text, key = question.text, question.key.strip() or final_result(question.solution)
+            return _in_lettered_parts(text, key) or _with_named_values(_answered(text, key))
     except (MathsError, OutOfWork) as error:
         return Task(problem=f"The question or its key can't be used: {error}.")
 
 
 _of_short, _of_long = lru_cache(maxsize=1_024)(_task_of), lru_cache(maxsize=64)(_task_of)
+
+
+def _answered(text: str, key: str) -> Task:
+    task = _read(text, key)
+    return replace(task, answer=task.keys[0] if task.keys else task.expected and written(task, task.expected))
+
+
+def _in_lettered_parts(text: str, key: str) -> Task | None:
+    """Letters may also be the options of one question, so the key must have them too or each must be a calculation."""
+    texts = lettered(text)
+    keys = lettered(key) if texts else {}
+    if not texts or (key and keys.keys() != texts.keys()):
+        return None
+    parts = tuple((label, _answered(own, keys.get(label, ""))) for label, own in texts.items())
+    if not key and not all(part.understood for _, part in parts):
+        return None
+    whole = _read(text, "")
+    return Task(text, key=key, parts=parts, pieces=whole.pieces, numbers=whole.numbers, words=whole.words)
+
+
+def _with_named_values(task: Task) -> Task:
+    values = named_values(task.key, task.text) if task.key and not task.keys else {}
+    parts = tuple((name, _answered(task.text, value)) for name, value in values.items())
+    if not parts or not all(part.keys for _, part in parts):
+        return task
+    return replace(task, parts=parts) if len(parts) > 1 else replace(parts[0][1], key=task.key)
 
 
 def _read(text: str, key: str) -> Task:

@@ -74,6 +74,8 @@ class Task:
     words: frozenset[str] = frozenset()
     problem: str | None = None
     """Why the question or the key can't be used."""
+    parts: tuple[tuple[str, "Task"], ...] = ()
+    """Where it asks for several things, the task of each, by its label ("b") or by the key's name for it ("radius")."""
 
     @property
     def percentage(self) -> bool:

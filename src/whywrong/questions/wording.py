@@ -14,6 +14,10 @@ _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".s
 _SPELLED_POSITION = re.compile(rf"\b({'|'.join(_ORDINALS)})(?= term\b)", re.IGNORECASE)
 _TERMS_LISTED = re.compile(r"(?:^|\b(?:here|these|below) are )the first \W*\w+\W* terms\b", re.IGNORECASE)
 _NEAREST_UNIT = re.compile(r"\bnearest (?=(?:[ckm]?m|k?g|ml|(?:centi|kilo|milli)?(?:metre|gram|litre)|degree)\b)")
+_INVERSE_OF = re.compile(
+    r"^(?:[Ff]ind|[Ww]hat is|[Ww]ork out|[Dd]etermine) the inverse(?: function)? of(?: the function)? "
+    r"([fgh])\(([a-z])\) ?= ?([^=,]{1,200}?)[.?]?$"
+)
 _TERM_TO_TERM = re.compile(r"\bterm[- ]to[- ]term\b", re.IGNORECASE)
 _POLYGONS = {"pentagon": 5, "hexagon": 6, "heptagon": 7, "octagon": 8, "nonagon": 9, "decagon": 10, "dodecagon": 12}
 _POLYGON = re.compile(rf"\b(?:{'|'.join(_POLYGONS)})\b")
@@ -38,6 +42,8 @@ def plain(text: str) -> str:
     if "term" in lowered:
         text = _SPELLED_POSITION.sub(lambda match: f"{_ORDINALS.index(match[1].lower()) + 1}th", text)
         text = _TERM_TO_TERM.sub("termwise", _TERMS_LISTED.sub("", text))
+    if "inverse" in lowered:
+        text = _INVERSE_OF.sub(r"\1(\2) = \3. Find \1^-1(\2)", text)
     if "nearest" in text:
         text = _NEAREST_UNIT.sub("nearest 1 ", text)
     if "interior" in text or "exterior" in text:

@@ -2,12 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from whywrong.maths.choices import Chooser
 from whywrong.maths.comparing import members
-from whywrong.maths.forms import Shape
-from whywrong.maths.lexer import tokenize
 from whywrong.maths.limits import MAX_TEXT, MathsError, OutOfWork, budget
 from whywrong.maths.reading import read
 from whywrong.maths.solutions import solutions
@@ -15,48 +11,29 @@ from whywrong.maths.statements import subject
 from whywrong.maths.tree import OPAQUE, Node
 from whywrong.questions import Goal, Task
 from whywrong.records import Status, Step, Verdict
+from whywrong.steps.checked import Checked, Fault
 from whywrong.steps.clocks import other_half_of_day
-from whywrong.steps.endings import before_its_decimal, final_answer, looks_back, unused_results
+from whywrong.steps.endings import before_its_decimal, final_answer, unused_results
 from whywrong.steps.lines import split_lines
 from whywrong.steps.notebook import Risk
 from whywrong.steps.page import Page, folded, other_readings, read_page
+from whywrong.steps.parts import by_parts, rule_on_parts
+from whywrong.steps.remarks import before_a_remark, looks_back
 from whywrong.steps.rulings import CORRECT, Ruling
 from whywrong.steps.settling import blamed
 from whywrong.steps.university import overlaid, overruled
 from whywrong.steps.verdicts import rule_on
+from whywrong.steps.worded import rule_on_words
 
 _NO_ATTEMPT = re.compile(
     r"[-–—?.!/\s]*(?:n/a|idk|dunno|pass|skip(?:ped)?|no idea|not sure|(?:i )?(?:do ?n.?t|do not) know)?[-?.!\s]*", re.I
 )
-_OPPOSITES = ({"yes", "no"}, {"true", "false"})
+_SPACED_NUMBERS = re.compile(r"[-−]?\d{1,9}(?:[./]\d{1,9})?%?(?: +[-−]?\d{1,9}(?:[./]\d{1,9})?%?){1,40}")
+_ASKS_FOR_A_LETTER = re.compile(r"\b(?:[Ff]ind|[Cc]alculate|out|is|value of) ([a-z])[.?]?$")
 _NO_SOLUTION = re.compile(r"\bno (?:real )?(?:solution|root|answer|value)s?\b", re.I)
 _ANY_NUMBER = re.compile(
     r"\b(?:infinite(?:ly)?(?: many)? solutions|all (?:real|values)|any (?:real|value|number))", re.I
 )
-
-
-@dataclass(frozen=True, slots=True)
-class Fault:
-    """A wrong step."""
-
-    step: int
-    """0-based."""
-    before: Node | None
-    after: Node | None
-
-
-@dataclass(frozen=True, slots=True)
-class Checked:
-    ruling: Ruling
-    steps: tuple[Step, ...] = ()
-    faults: tuple[Fault, ...] = ()
-    """In order of their steps."""
-    answer: Node | None = None
-    """The final answer."""
-    ending: Node | None = None
-    """What the working itself ends with."""
-    lines: tuple[tuple[Node, ...], ...] = ()
-    """The maths in each step, in the reading that was judged."""
 
 
 def check(task: Task, working: str, answer: str = "") -> Checked:
@@ -67,6 +44,8 @@ def check(task: Task, working: str, answer: str = "") -> Checked:
     apart = not _is_blank(answer)
     if not apart and _is_blank(working):
         return Checked(Ruling(Verdict.BLANK, "Nothing was attempted."))
+    if task.parts and (checked := by_parts(task, working, answer, check)):
+        return checked
     page = read_page(task, working)
     findings = [line.finding for line in page.lines]
     first_error = next((i for i, finding in enumerate(findings) if finding.status is Status.WRONG), None)
@@ -79,6 +58,8 @@ def check(task: Task, working: str, answer: str = "") -> Checked:
                 findings[pending.step] = pending.finding
     except OutOfWork as error:
         ruling, final = Ruling(Verdict.UNSURE, f"It can't be checked: {error}."), None
+    if task.parts:
+        ruling = rule_on_parts(task, answer if apart else working, check)
     texts = [working[line.start : line.end] for line in page.lines]
     findings = overlaid(task, texts, findings)
     ruling = overruled(task, [answer[a:b] for a, b in split_lines(answer)] if apart else texts, ruling, findings)
@@ -137,20 +118,29 @@ def _candidates(page: Page, final: Node | None) -> Iterator[tuple[Node, bool]]:
     wanted = len(members(right)) if right else 1
     if 1 < wanted <= len(book.results):  # Each share, or each root, on a line of its own.
         yield Node("list", book.results[-wanted:]), False
-    for reading in other_readings(book, line.text, read(line.text, book.conventions)):
+    if wanted > 1 and _SPACED_NUMBERS.fullmatch(page.lines[-1].text):
+        yield read(", ".join(page.lines[-1].text.split())).pieces[0].tree, False
+    if not book.formal and not book.declared and right in book.task.numbers and page.lines[-1].trees == (right,):
+        yield right, False  # It picks one of the question's own amounts: "the 750 g one".
+    usual = read(line.text, book.conventions)
+    for reading in other_readings(book, line.text, usual):
         piece = reading.pieces[-1]
         if not piece.governed and not {"not", "no"} & {*piece.lead}:
             yield folded(book, piece.tree), reading.doubtful
     if len(book.results) > 1 and looks_back(book.results[-1], book.results[-2]):
         yield book.results[-2], False
-    if book.task.asks_for(Shape.SIMPLEST):
-        yield from ((exact, False) for exact in before_its_decimal(book))
+    yield from ((exact, False) for exact in before_its_decimal(book))
+    yield from ((result, False) for result in before_a_remark(book, usual, wanted))
     yield from ((rival, True) for rival in book.rivals)
     if not book.formal and not book.declared:
         yield from ((result, True) for result in unused_results(book.results))
-    # After x = 8, a bare calculation may be a check, or more than was asked for.
-    if final is not None and final.op == "rel" and not book.declared and not book.formal and len(line.trees) == 1:
-        yield from ((result, True) for result in book.results[-2:-1] if subject(result))
+    # After x = 8, a bare calculation or a sentence may be a check, or more than was asked for.
+    goes_on = final is not None and len(line.trees) == 1 and (final.op == "rel" or bool(usual.words))
+    if goes_on and not book.declared and not book.formal:
+        asked = _ASKS_FOR_A_LETTER.search(book.task.text)
+        for result in book.results[-2:-1]:
+            if name := subject(result):
+                yield result, not asked or asked[1] != name or name in line.trees[0].symbols
 
 
 def _in_words(task: Task, page: Page) -> Ruling | None:
@@ -169,14 +159,4 @@ def _in_words(task: Task, page: Page) -> Ruling | None:
         return Ruling(Verdict.INCORRECT, f"The answer should be {task.key}.")
     if not task.key or task.keys:
         return None
-    key, said = (
-        [t.text for t in tokenize(text, Chooser(frozenset())) if t.kind != "break"]
-        for text in (task.key.lower(), ending.text.lower())
-    )
-    if key and key == said:
-        return CORRECT
-    if {*key, *said} in _OPPOSITES or ({*key, *said} <= set("<≤=≥>") and key and said):
-        return Ruling(Verdict.INCORRECT, f"The answer should be {task.key}.")
-    return Ruling(
-        Verdict.UNSURE, f'The key, "{task.key[:80]}", is not maths, and the answer is not word for word the same.'
-    )
+    return rule_on_words(task.key, task.words, [line.text for line in page.lines])

@@ -7,12 +7,13 @@ from whywrong.maths.equality import equal
 from whywrong.maths.limits import MathsError
 from whywrong.maths.reading import Piece
 from whywrong.maths.solutions import solutions
-from whywrong.maths.statements import as_statement, is_equality, is_statement, subject
+from whywrong.maths.statements import as_statement, given_values, gives_values, is_equality, is_statement, subject
 from whywrong.maths.tree import (
     LETTERS,
     OPAQUE,
     PLUS_MINUS,
     STRUCTURE,
+    UNIT,
     Node,
     bare,
     branches,
@@ -51,6 +52,8 @@ def cued_claims(book: Notebook, tree: Node, cues: Cues) -> list[tuple[Node, Cues
             if member.op == "rel" and member.symbols and not {"=", "≈"} & {*member.text}:
                 before = _claims_in(book, joined(tree.op, members[:position])) if position else []
                 return [*((claim, cues) for claim in before), (member, replace(cues, aside=True))]
+    if tree.op == "list" and len(tree.args) == 2 and is_equality(tree.args[0]) and tree.args[1].text == "≠":
+        return [(tree.args[0], cues), (tree.args[1], replace(cues, aside=True))]  # x = 1/(y - 1), y ≠ 1
     return [(claim, cues) for claim in _claims_in(book, tree)]
 
 
@@ -75,6 +78,7 @@ def _claims_in(book: Notebook, tree: Node) -> list[Node]:
         return [tree]
     has_chain = any(is_equality(member) and (len(member.args) > 2 or not member.symbols) for member in members)
     steps = len(tree.symbols) == 1 and all(map(is_equality, members)) and not all(map(subject, members))
+    steps = steps and not _gives_one_side_values(tree)
     return members if has_chain or steps or not is_statement(members[0]) else [tree]
 
 
@@ -87,7 +91,7 @@ def _uses_equals_as_arrow(book: Notebook, chain: Node) -> bool:
 
 def check_claim(book: Notebook, piece: Piece, tree: Node, cues: Cues, opens_with: str) -> list[Finding]:
     try:
-        if cues.aside and not is_statement(tree):
+        if cues.aside and (not is_statement(tree) or (tree.text == "≠" and tree.symbols)):
             return []
         if opens_with:
             return _continuation(book, piece, tree, cues, opens_with)
@@ -118,9 +122,15 @@ def _statement(book: Notebook, tree: Node, cues: Cues) -> list[Finding]:
     if tree.holds & OPAQUE:
         return []
     statement = _normalised(book, tree)
+    if not book.formal and _changes_unit(book, statement):
+        book.facts = book.cases = book.premises = (statement,)
+        return [unchecked("It gives the last value in another unit.")]
     goal = book.task.goal
     parts = statement.args if statement.op == "and" else (statement,)
-    if not (goal is Goal.SOLVE and statement.symbols <= book.task.letters) and all(map(defined_name, parts)):
+    # The c of `5 = 3 + c`, in finding a line, is being solved for.
+    solves = not book.formal and book.fact_step >= 0 and book.facts and book.facts[-1].symbols == statement.symbols
+    asked = goal is Goal.SOLVE and (statement.symbols <= book.task.letters or (solves and len(statement.symbols) == 1))
+    if not asked and all(map(defined_name, parts)):
         if goal is not Goal.UNKNOWN:
             return [definition(book, part, cues) for part in parts]
         book.names = book.names.including(parts)
@@ -129,13 +139,34 @@ def _statement(book: Notebook, tree: Node, cues: Cues) -> list[Finding]:
     return [follows(book, statement, cues)]
 
 
+def _changes_unit(book: Notebook, statement: Node) -> bool:
+    """`t = 120`, then `t = £1.20`, where the key is in pounds."""
+    right = book.task.answer
+    if right is None or not right.holds & UNIT or not book.facts or book.facts[-1].symbols != statement.symbols:
+        return False
+    if not all(part.op == "rel" and gives_values(part) for part in (book.facts[-1], statement)):
+        return False
+    old, new = (rational(given_values(part)[0]) or 0 for part in (book.facts[-1], statement))
+    return bool(old and new) and any(old == new * size or new == old * size for size in (60, 100, 1000))
+
+
 def _normalised(book: Notebook, tree: Node) -> Node:
     """As a statement without units, unless they are degrees that an equation in radians needs."""
     tree = worked(tree)
+    if tree.op in ("list", "and") and _gives_one_side_values(tree):
+        tree = Node("or", tree.args)
     plain = without_units(tree)
     if plain is not tree and any(part.text in TRIGONOMETRY for fact in book.premises for part in walk(fact)):
         return as_statement(tree)
     return as_statement(plain)
+
+
+def _gives_one_side_values(tree: Node) -> bool:
+    """`2x = 30, 150` or `2x = 30, 2x = 150`, which can't both hold."""
+    first, *others = tree.args
+    if not is_equality(first) or first.args[0].op == "sym" or first.args[-1].symbols:
+        return False
+    return all(part.args[0] == first.args[0] if is_equality(part) else not part.symbols for part in others)
 
 
 def _continuation(book: Notebook, piece: Piece, tree: Node, cues: Cues, sign: str) -> list[Finding]:

@@ -15,7 +15,7 @@ _DENIES = re.compile(
 )
 _RULES_OUT_NEXT = re.compile(r"\b(?:not|(?:reject|discard|ignor|exclud)(?:e|ing)?|(?:can'?t|cannot) be)$")
 _SUPPOSES = frozenset(
-    "if suppose assume assuming let let's try trying test testing case when whenever for at guess either otherwise "
+    "if suppose assume assuming let let's try trying test testing case when whenever for at guess otherwise "
     "check checking verify verifying set setting want need where unless until given".split()
 )
 _DERIVES = frozenset(
@@ -23,7 +23,7 @@ _DERIVES = frozenset(
     "by both sides side each on add adding added subtract subtracting subtracted take away minus divide dividing "
     "divided multiply multiplying multiplied times simplify simplifying simplifies expand expanding expanded brackets "
     "factorise factorising factor factoring collect combine combining like terms rearrange rearranging solve solving "
-    "finally answer ans final have obtain becomes note".split()
+    "finally answer ans final have obtain becomes note either or".split()
 )
 _ANSWER = frozenset({"answer", "answers", "ans"})
 _COPULAS = frozenset({"is", "are", "was", "be", "must", "would", "will", ":", "equals", "therefore"})

@@ -3,49 +3,43 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import takewhile
-from typing import NamedTuple
 
-from whywrong.maths.comparing import stated_values
 from whywrong.maths.equality import equal
 from whywrong.maths.limits import MathsError
-from whywrong.maths.reading import Piece
+from whywrong.maths.prose import CONNECTIVES
 from whywrong.maths.rounding import is_rounding, places
 from whywrong.maths.statements import given_values, is_equality, is_statement, subject
-from whywrong.maths.tree import LETTERS, OPAQUE, STRUCTURE, Node, bare, is_single, joined, unsigned, walk
+from whywrong.maths.tree import LETTERS, OPAQUE, STRUCTURE, Node, bare, is_single, joined, relation, unsigned, walk
 from whywrong.maths.units import without_units
 from whywrong.maths.values import evaluate, rational
 from whywrong.questions import Goal
-from whywrong.steps.cues import PLAIN, Cues
+from whywrong.steps.cues import PLAIN
 from whywrong.steps.notebook import Notebook
+from whywrong.steps.remarks import Claim, before_checks, before_reasons, is_check, says_check
 
 _MARKED = re.compile(r"\\boxed|####")
-
-
-class Claim(NamedTuple):
-    piece: Piece
-    tree: Node
-    cues: Cues
 
 
 def note_endings(book: Notebook, line: str, claims: list[Claim]) -> None:
     """Remember what in this line would be the answer, if the working ended here."""
     if len(claims) == 1 and claims[0].cues is PLAIN and "\\" not in line and "#" not in line:
-        if _could_be_answer(claims[0]) and (book.final is None or not (book.declared or _is_check(book, claims))):
+        if _could_be_answer(claims[0]) and (book.final is None or not (book.declared or is_check(book, claims))):
             book.final, book.final_step, book.declared, book.rivals = claims[0].tree, book.step, False, ()
             book.results = (*book.results[-6:], book.final)
         return
     usable = [claim for claim in claims if _could_be_answer(claim)]
     if not usable:
         return
+    if len(book.task.unknowns) > 1 and not any(map(says_check, usable)):
+        _note_point(book, usable)
     if len(claims) == 1 and claims[0].cues.alone and "\\" not in line and "#" not in line:
         declared = usable if usable[0].cues.declared else []
     else:
-        usable = _before_checks(book, _before_reasons(usable))
+        usable = before_checks(book, before_reasons(usable))
         declared = [
             c for c in usable if c.cues.declared or _MARKED.search(line, max(c.piece.start - 9, 0), c.piece.end)
         ]
-    if not declared and book.final is not None and (book.declared or _is_check(book, usable)):
+    if not declared and book.final is not None and (book.declared or is_check(book, usable)):
         return
     usable = declared[-1:] or usable
     # "She pays £6 for the 3 pens" ends with a number from the question.
@@ -55,9 +49,32 @@ def note_endings(book: Notebook, line: str, claims: list[Claim]) -> None:
     chosen = calculations[-1] if calculations and not concludes else results[-1]
     if not calculations and not usable[-1].cues.alone and all(map(is_single, results)):
         chosen = _restated(book, results) or chosen
+    if len(usable) > 1 and (named := _asked_by_name(book, usable)):
+        chosen, results = named, [named]
     book.final, book.final_step, book.declared = chosen, book.step, bool(declared)
     book.rivals = tuple(tree for tree in results if tree is not chosen and (is_single(tree) or is_single(chosen)))
     book.results = (*book.results[-6:], *results)
+
+
+def _asked_by_name(book: Notebook, claims: list[Claim]) -> Node | None:
+    """The 36 of "Ben is 36 and Amy is 12", where the question ends by asking about Ben alone."""
+    leads = [claim.piece.lead[-2:] for claim in claims]
+    if not all(len(lead) == 2 and lead[1] in ("is", "gets", "has") and lead[0] not in CONNECTIVES for lead in leads):
+        return None
+    if book.task.answer is None or book.task.answer.holds & STRUCTURE:
+        return None
+    request = re.findall(r"\w+", re.split(r"[.?!] ", book.task.text.strip().lower())[-1])
+    asked = [claim.tree for claim, lead in zip(claims, leads, strict=True) if lead[0] in request]
+    return asked[0] if len(asked) == 1 and is_single(asked[0]) else None
+
+
+def _note_point(book: Notebook, claims: list[Claim]) -> None:
+    parts = [part for _, tree, _ in claims for part in (tree.args if tree.op in ("list", "and") else (tree,))]
+    values = [relation(p.args[0], "=", p.args[-1]) for p in parts if is_equality(p) and not p.args[-1].symbols]
+    is_trial = claims[0].cues.denied or not {"try", "guess", "test"}.isdisjoint(claims[0].piece.lead)
+    if not is_trial and sorted(subject(value) or "" for value in values) == sorted(book.task.unknowns):
+        book.points = (*book.points[-8:], joined("and", values))
+        book.final_step = book.point_step = book.step
 
 
 def _restated(book: Notebook, numbers: list[Node]) -> Node | None:
@@ -72,63 +89,6 @@ def _restated(book: Notebook, numbers: list[Node]) -> Node | None:
 def _could_be_answer(claim: Claim) -> bool:
     fragment = claim.piece.governed and not is_statement(claim.tree)
     return not (claim.cues.aside or claim.cues.rejected or fragment or claim.tree.op == "words")
-
-
-def _before_reasons(claims: list[Claim]) -> list[Claim]:
-    """In "42 because 6 × 5 = 30 and ...", what comes first is the answer."""
-    for position, claim in enumerate(claims):
-        if position and claim.piece.lead[-1:] == ("because",):
-            stated = claims[position - 1].tree
-            confirmed = any(c.tree.op == "rel" and c.tree.args[-1] == stated for c in claims[position:])
-            return claims[:position] if not confirmed and position == 1 and not claims[0].piece.lead else claims
-    return claims
-
-
-def _before_checks(book: Notebook, claims: list[Claim]) -> list[Claim]:
-    """Without a check that follows the answer on its own line: `x = 5, 3 × 5 = 15 + 4 = 19`."""
-    for position in range(1, len(claims)):
-        if _says_check(claims[position]):
-            return claims[:position]
-    sums = len(list(takewhile(lambda claim: is_equality(claim.tree) and not claim.tree.symbols, reversed(claims))))
-    if not 0 < sums < len(claims):
-        return claims
-    stated = claims[-sums - 1]
-    if stated.cues.supposed or not is_equality(stated.tree) or (stated.tree.args[0].text,) != book.task.unknowns:
-        return claims
-    value = stated.tree.args[-1]
-    # In `x = 15, 15 ÷ 3 = 5` the sum goes on from the value. A check comes back to a number in the question.
-    comes_back = claims[-1].tree.args[-1] in book.task.numbers and value in walk(claims[-sums].tree)
-    is_right = book.task.answer is not None and value in stated_values(book.task.answer)
-    return claims[:-sums] if comes_back or is_right else claims
-
-
-def _says_check(claim: Claim) -> bool:
-    return bool(claim.piece.lead) and any(word.startswith(("check", "verif")) for word in claim.piece.lead)
-
-
-def _is_check(book: Notebook, claims: list[Claim]) -> bool:
-    """Whether a line checks an answer already given, or is rough work beside it."""
-    if any(map(_says_check, claims)):
-        return True
-    if book.task.unknowns and book.cases:
-        for _, tree, cues in claims:
-            if is_statement(tree) and not tree.symbols.isdisjoint(book.task.unknowns) and not cues.supposed:
-                return False
-        return all(map(subject, book.cases)) or all(claim.tree.symbols for claim in claims)
-    # 225 + 278 = 503, after 503 - 278 = 225
-    tree = claims[-1].tree
-    undone = tree.op == "rel" and tree.args[-1] in book.task.numbers and book.main in tree.args[0].args
-    return undone and book.detour is not None
-
-
-def looks_back(line: Node, calculation: Node) -> bool:
-    """Whether a line only undoes a calculation or weighs it up: `24 × 4 = 96` or `24 < 30`, after `96 ÷ 4 = 24`."""
-    if line.op != "rel" or not is_equality(calculation) or line.symbols:
-        return False
-    if not is_equality(line):
-        return calculation.args[-1] in line.args
-    numbers = [sorted(part.text for part in walk(tree) if part.op == "num") for tree in (line, calculation)]
-    return numbers[0] == numbers[1] and line.args[-1] in calculation.args[0].args
 
 
 def before_its_decimal(book: Notebook) -> Iterator[Node]:
@@ -161,6 +121,8 @@ def final_answer(book: Notebook) -> Node | None:
     if final is not None and (letters := task.letters_of_form) and final.symbols & letters and is_statement(final):
         if task.form and all(letter in book.names for letter in letters):  # p = 3, q = -7 for (x + p)² + q
             return book.names.without(task.letters - letters).meaning(task.form)
+    if book.point_step == book.final_step and not book.declared and final and final.symbols < {*task.unknowns}:
+        return joined("or", book.points)
     if final is None or not is_statement(final) or not final.symbols or not book.cases or book.declared:
         return final
     if final.holds & OPAQUE or book.cases[-1] is book.given or (task.goal is Goal.SOLVE and not task.unknowns):
@@ -173,6 +135,8 @@ def final_answer(book: Notebook) -> Node | None:
         return next((fact for fact in reversed(book.facts) if subject(fact) in wanted), final)
     parts = [part for case in book.cases for part in (case.args if case.op == "or" and subject(case) else (case,))]
     kept = [part for part in parts if not any(_gives_same(part, gone) for gone in book.rejected)]
+    if not book.formal and subject(book.cases[-1]):  # In a story, a² = 67 is no other case beside a = 8.19.
+        kept = [part for part in kept if subject(part)]
     gathered = len(book.cases) > 1 or len(kept) < len(parts) or task.goal is Goal.SOLVE
     return joined("or", kept) if kept and gathered else final
 

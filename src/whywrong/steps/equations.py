@@ -1,22 +1,35 @@
 """Equations, inequalities and systems, each judged from the student's own earlier ones."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from flint import fmpq
 
-from whywrong.maths.comparing import show_point
+from whywrong.maths.comparing import show_point, stated_values
 from whywrong.maths.equality import equal
 from whywrong.maths.roots import is_periodic
 from whywrong.maths.rounding import could_be_zero, decimals, places
 from whywrong.maths.solutions import Overlap, is_multiple, overlap, solutions
 from whywrong.maths.statements import given_values, gives_values, holds, relations, subject
-from whywrong.maths.tree import CALLS, OPAQUE, UNKNOWN_FUNCTION, Node, decimal_places, joined, minus, relation, walk
+from whywrong.maths.tree import (
+    CALLS,
+    OPAQUE,
+    UNKNOWN_FUNCTION,
+    Node,
+    decimal_places,
+    is_single,
+    joined,
+    minus,
+    relation,
+    walk,
+)
 from whywrong.maths.values import Point, approximately, rational
 from whywrong.maths.writing import to_text
 from whywrong.questions import Goal
 from whywrong.questions.names import defined_name
 from whywrong.records import Status
 from whywrong.steps.cues import Cues
+from whywrong.steps.fits import Fit, values_fit
 from whywrong.steps.notebook import VALID, Finding, Notebook, Pending, Risk, unchecked, wrong
 
 _WINDOW = 6
@@ -128,7 +141,9 @@ def _compared(book: Notebook, fact: Node, statement: Node) -> Overlap:
             book.rounded |= decimals(statement)
             lost, gained = ([p for p in points if p not in near] for points in (result.lost, result.gained))
             result = Overlap(lost, gained if not result.finite else [], result.shared + kept, result.finite)
-    endless = result.shared and not result.gained and is_periodic(fact) and fact.op == "rel"
+    endless = (
+        result.shared and not result.gained and is_periodic(fact) and fact.op == "rel" and not is_periodic(statement)
+    )
     if endless or takes_positive_root(statement, result):
         result.lost = []
     return result
@@ -183,6 +198,10 @@ def _of_system(book: Notebook, statement: Node, cues: Cues) -> Finding | None:
     if contradicted is None or not asserted or not is_equation(statement):
         return None
     system, point = contradicted
+    if not book.formal and any(
+        subject(given) in system.symbols for given in book.task.pieces if len(given.symbols) == 1
+    ):
+        return None  # The g of "take g = 9.8" is no unknown.
     same_letters = [fact for fact in book.facts if fact.symbols == statement.symbols and fact not in book.premises]
     _note(book, statement, cues)
     reason = f"the earlier lines are true when {show_point(point)}, but {to_text(statement)} is not"
@@ -212,6 +231,10 @@ def _changed(book: Notebook, statement: Node, cues: Cues, results: _Results, adj
             _note(book, Node("and", (previous, statement)) if both else statement, cues)
             return VALID if book.formal else unchecked("It has more solutions than an earlier line.")
     if cues.supposed or cues.denied or not _should_follow(book, statement, cues, previous, latest, adjacent):
+        if adjacent and cues.alone and previous is book.facts[-1] and _leaves_the_key(book, previous, statement):
+            before, after = given_values(previous)[0], given_values(statement)[0]
+            finding = wrong(f"{to_text(before)} is not equal to {to_text(after)}", before, after)
+            book.pending = (*book.pending[:20], Pending(Risk.STRAYS, book.step, finding))
         return _premise(book, statement, cues)
     if len(statement.symbols) > 1 and book.task.subject is None and len(book.facts) == 1 and statement.op == "rel":
         _hold(book, Risk.PREMISE, previous, statement, latest.lost)
@@ -227,6 +250,16 @@ def _changed(book: Notebook, statement: Node, cues: Cues, results: _Results, adj
     if another_case:
         previous, latest = next(((fact, result) for fact, result in results if not subject(fact)), results[0])
     return _fault(previous, statement, latest.lost, latest.gained)
+
+
+def _leaves_the_key(book: Notebook, previous: Node, statement: Node) -> bool:
+    """Whether a calculation that comes to the key is followed by another value for the same letter."""
+    right = stated_values(book.task.answer) if book.task.answer else []
+    if len(right) != 1 or not all(part.op == "rel" and gives_values(part) for part in (previous, statement)):
+        return False
+    (calculation,) = given_values(previous)
+    task = replace(book.task, accuracy=None)
+    return not is_single(calculation) and values_fit(task, calculation, right[0], derived=True) is Fit.GOOD
 
 
 def _narrowed(book: Notebook, statement: Node, cues: Cues, fact: Node, result: Overlap, new_case: bool) -> Finding:

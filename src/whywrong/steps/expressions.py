@@ -111,8 +111,19 @@ def _gives_the_answer(book: Notebook, left: Node, right: Node) -> bool:
     asked = book.task.subject
     if asked is None or book.main is None or not (is_quantity(asked) or asked.op in ("deriv", "integral")):
         return False
+    if asked.op in ("deriv", "integral") and len(asked.args) == 1 and _is_done_to(asked, left, right):
+        return True
     operands = [operand for operand in asked.args if not operand.holds & STRUCTURE]
     return any(equal(operand, left) for operand in operands) and is_main(book, right)
+
+
+def _is_done_to(asked: Node, term: Node, result: Node) -> bool:
+    """Whether one of its terms is rightly differentiated or integrated: `5x³ = 15x²`."""
+    whole = bare(asked.args[0])
+    if not any(unsigned(term) == unsigned(own) for own in (whole.args if whole.op == "add" else ())):
+        return False
+    before, after = (term, result) if asked.op == "deriv" else (result, term)
+    return equal(derivative(before, asked.text), after)
 
 
 def chain_of_values(book: Notebook, piece: Piece, chain: Node, cues: Cues, known: int) -> list[Finding]:
@@ -145,6 +156,9 @@ def _named_chain(book: Notebook, piece: Piece, chain: Node, cues: Cues, known: i
         elif start_chain(book, value, cues, bare_line=False) is VALID and findings[:1] != [VALID]:
             findings = [finding for finding in findings if finding.status is Status.WRONG] or [VALID]
     findings += identities(book, piece, chain, cues, known=1)
+    main = book.main
+    if main and main.op == "deriv" and not is_derivative(name.text) and _same(book, main.args[0], chain.args[-1]):
+        book.main = main.with_args(chain.args[-1:])  # It is differentiated from the form that the student gave it.
     if name.text not in book.task.names and not is_derivative(name.text):
         book.names = book.names.including([relation(name, "=", chain.args[-1])])
     return findings

@@ -6,7 +6,16 @@ from dataclasses import dataclass
 from flint import fmpq
 
 from whywrong.maths.equality import equal
-from whywrong.maths.rounding import could_be_zero, decimals, is_inexact, is_rounding, places, to_figures, uses_school_pi
+from whywrong.maths.rounding import (
+    could_be_zero,
+    decimals,
+    figures,
+    is_inexact,
+    is_rounding,
+    places,
+    to_figures,
+    uses_school_pi,
+)
 from whywrong.maths.tree import (
     CALLS,
     UNIT,
@@ -21,7 +30,7 @@ from whywrong.maths.tree import (
     unsigned,
     walk,
 )
-from whywrong.maths.units import UNITS, compound_numbers
+from whywrong.maths.units import UNITS, compound_numbers, without_units
 from whywrong.maths.values import approximately, evaluate, rational
 from whywrong.questions import Goal
 from whywrong.steps.clocks import clock_minutes, has_clock_words
@@ -71,6 +80,8 @@ def _rounding(book: Notebook, link: Link) -> Finding | None:
     values = [link.true]
     if any(part.op == "percent" and part.args[0].text == "100" for part in walk(link.left)):
         values.append(link.true * 100)
+    elif link.right.op == "percent" and link.left.op == "mul" and any(part.text == "100" for part in link.left.args):
+        values.append(link.true / 100)  # 6/46 × 100 = 13%
     left, right = link.written
     if not left.holds & UNIT and any(part.text == "°" for part in walk(right)):
         values.append(approximately(evaluate(div(left, Node("unit", (), "°")))))
@@ -109,9 +120,20 @@ def _carries_rounding(book: Notebook, link: Link) -> bool:
     loose = {d for d in before | after if d in book.rounded or d.text in _USUAL_ROUNDINGS or "…" in d.text}
     if bool(loose) if is_single(right) else is_inexact(left):
         loose |= after - before
+    if before and _is_the_key(book, right):  # The calculator kept the digits that the page leaves out.
+        given = set(map(without_units, book.task.numbers))
+        loose |= {d for d in before - given if places(d) > 1 and figures(d) > 1}
     if is_inexact(right):
         loose |= before - after
     return bool(loose) and could_be_zero(minus(left, right), loose, {})
+
+
+def _is_the_key(book: Notebook, number: Node) -> bool:
+    """Whether it is the teacher's key, or rounds to it."""
+    key = without_units(book.task.keys[0]) if book.task.keys else None
+    if key is None or not key.op == number.op == "num":
+        return False
+    return key == number or (places(key) > 0 and is_rounding(key, evaluate(number), cut_off=False))
 
 
 def _running_equals(book: Notebook, link: Link) -> Finding | None:
@@ -174,9 +196,11 @@ def _said_backwards(book: Notebook, link: Link) -> Finding | None:
     return unchecked(reason, doubt=True) if backwards == link.shown else None
 
 
-def _loose_percent(_: Notebook, link: Link) -> Finding | None:
+def _loose_percent(book: Notebook, link: Link) -> Finding | None:
     """`0.3 × 100 = 30%`, `100% - 20% = 80` and, as a calculator has it, `80 + 10% = 88`."""
     left = link.left
+    if book.task.percentage and link.right.op == "num" and left.text == "/" and link.true * 100 == link.shown:
+        return VALID  # 1/8 = 12.5, where a percentage is asked for
     if link.shown is None or is_single(left):
         return None
     if _has(link.right, "percent"):
@@ -236,9 +260,16 @@ def _changed_unit(book: Notebook, link: Link) -> Finding | None:
     factors = _CONVERSIONS if link.labelled or len(units) > 1 else _CONVERSIONS[:3]
     terms_differ = len(before) > 1 or (bool(before) and len(units) > 1 and link.left.op == "add")
     scaled = link.true / link.shown in factors or link.shown / link.true in factors
-    if terms_differ or scaled or _splits_into_units(link):
+    if terms_differ or scaled or _splits_into_units(link) or _has_one_small_term(link):
         return unchecked("It is right if the unit changes.", doubt=True)
     return None
+
+
+def _has_one_small_term(link: Link) -> bool:
+    """`15 - 3p = 14.97`"""
+    left = link.written[0]
+    small = [rational(without_units(term)) for term in left.args if left.op == "add" and term.holds & UNIT]
+    return any(part and link.true - part + part / size == link.shown for part in small for size in _CONVERSIONS[:2])
 
 
 def _splits_into_units(link: Link) -> bool:

@@ -34,6 +34,8 @@ def closed_link(book: Notebook, left: Node, right: Node, sign: str, cues: Cues, 
     """`labelled` says that words were passed over in reading it, and `last` that it ends its chain."""
     if sign not in "=≈":
         return _inequality(book, left, right, sign, cues)
+    if left.op == right.op == "ratio" and left.args[-1].text in ("×", "÷") and _is_scaled_ratio(left, right):
+        return VALID
     a, b = _as_quotient(left, right), _as_quotient(right, left)
     try:
         if differs(a, b) is None:
@@ -66,6 +68,13 @@ def _why(left: Node, right: Node) -> str:
     return f"{to_text(left)} is not equal to {to_text(right)}"
 
 
+def _is_scaled_ratio(left: Node, right: Node) -> bool:
+    """`2 : 3 × 4 = 8 : 12`, where every part is multiplied."""
+    *others, last = left.args
+    scaled = [*(last.with_args((part, last.args[1])) for part in others), last]
+    return len(scaled) == len(right.args) and not any(map(differs, scaled, right.args))
+
+
 def _is_clock(node: Node) -> bool:
     """`7:50 + 30`, which reads as a ratio with a sum in it."""
     return node.op == "ratio" and any(part.op == "add" for part in node.args)
@@ -93,6 +102,8 @@ def _inequality(book: Notebook, left: Node, right: Node, sign: str, cues: Cues) 
 def _blamed(book: Notebook, finding: Finding, cues: Cues) -> Finding:
     if cues.denied:
         return unchecked("It is false, and the student may be saying so.", doubt=True)
+    if book.task.key.lower() in ("no", "false") and not {finding.before, finding.after}.isdisjoint(book.task.numbers):
+        return unchecked("It is false, and may be the very claim that is being tested.", doubt=True)
     if book.other_arithmetic:
         return unchecked("It may be in another base, or to a modulus.", doubt=True)
     return finding

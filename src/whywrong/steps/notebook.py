@@ -51,6 +51,8 @@ class Risk(Enum):
     """It adds solutions, which may be checked and thrown out."""
     DEPARTS = auto()
     """It differs from the line before, and may be a side calculation."""
+    STRAYS = auto()
+    """It follows a calculation that gives the key, and may be another quantity with the same name."""
     PREMISE = auto()
     """It is a different equation in the same letters, and may be the second of a pair."""
 
@@ -81,6 +83,10 @@ class Notebook:
     bulleted: bool = False
     """Whether several lines start with a dash, which may then be no minus sign."""
     letters: frozenset[str] = frozenset()
+    sought: frozenset[str] = frozenset()
+    """Letters that some line gives a value, where a letter might otherwise be a unit."""
+    numbered: frozenset[str] = frozenset()
+    """Letters after which a number is a subscript."""
     names: Names = field(default_factory=Names)
     rounded: frozenset[Node] = frozenset()
     """Decimals that stand for longer numbers."""
@@ -110,6 +116,9 @@ class Notebook:
     width: int = 1
     """How many solutions the cases should come to."""
     rejected: tuple[Node, ...] = ()
+    points: tuple[Node, ...] = ()
+    """Solutions of a system that were each given on one line: "when x = 3, y = 4"."""
+    point_step: int = -1
 
     final: Node | None = None
     """The latest thing that could be the answer."""

@@ -17,17 +17,21 @@ from whywrong.questions.quantities import is_story
 from whywrong.records import Status
 from whywrong.steps.claims import check_claim, cued_claims
 from whywrong.steps.cues import cues_of, uses_other_arithmetic
-from whywrong.steps.endings import Claim, note_endings
+from whywrong.steps.endings import note_endings
 from whywrong.steps.expressions import identity, is_main, is_part
 from whywrong.steps.layouts import is_two_columns, rough_work
 from whywrong.steps.lines import split_lines
 from whywrong.steps.notebook import VALID, Finding, Notebook, unchecked
+from whywrong.steps.remarks import Claim
+from whywrong.steps.typed import as_meant, as_point, conventions_of, note_names
+from whywrong.steps.withdrawn import struck_out, takes_back
 
 _STARTS_WITH_WORD = re.compile(r"[A-Za-z]{2}")
 _ODD_SPACE = re.compile(r"[^\S ]")
 _BULLET = re.compile(r"^ {0,8}[-−–] ", re.MULTILINE)
 _NO_CLAIM = unchecked("It makes no claim that we can check.")
 _ROUGH_WORK = unchecked("It is part of a written method, which we do not check digit by digit.")
+_WITHDRAWN = unchecked("The student takes it back.")
 _NO_MATHS = unchecked("It has no maths in it.")
 
 
@@ -53,10 +57,11 @@ class Page:
 
 
 def read_page(task: Task, text: str) -> Page:
-    unread = [Line(start, end, respelled(_ODD_SPACE.sub(" ", text[start:end]))) for start, end in split_lines(text)]
-    book = _notebook(task, text)
+    unread = [Line(a, b, respelled(as_meant(_ODD_SPACE.sub(" ", text[a:b])))) for a, b in split_lines(text)]
+    book = sound = _notebook(task, text)
     lines: list[Line] = []
-    rough = rough_work([line.text for line in unread])
+    texts = [line.text for line in unread]
+    rough, struck = rough_work(texts), struck_out(text, texts)
     try:
         with budget():
             for index, line in enumerate(unread):
@@ -64,9 +69,14 @@ def read_page(task: Task, text: str) -> Page:
                 following = unread[index + 1].text if index + 1 < len(unread) else ""
                 around = (lines[-1].text if introduced else "", following if _STARTS_WITH_WORD.match(following) else "")
                 book.step = index
-                if index in rough:
-                    lines.append(line._replace(finding=_ROUGH_WORK))
+                if index in rough or index in struck:
+                    lines.append(line._replace(finding=_ROUGH_WORK if index in rough else _WITHDRAWN))
                     continue
+                if not book.erred:
+                    sound = book
+                elif takes_back(line.text) and (following or "=" in line.text):
+                    lines[sound.step :] = [old._replace(finding=_WITHDRAWN) for old in lines[sound.step :]]
+                    book, sound.step = sound, index
                 judged, book = _judged(book, line, around)
                 book.erred |= judged.finding.status is Status.WRONG
                 lines.append(judged)
@@ -83,6 +93,7 @@ def _notebook(task: Task, text: str) -> Notebook:
     answers = (task.expected,) if task.expected else task.keys
     in_units = any(answer.holds & UNIT and not answer.holds & VARIABLE for answer in answers)
     book.conventions = task.reading | {Choice.UNIT} if in_units else task.reading
+    note_names(book, text)
     book.bulleted = len(_BULLET.findall(text)) > 1
     book.other_arithmetic = not formal and uses_other_arithmetic(f"{task.text} {text}")
     book.amounts = tuple(value for node in task.numbers[:6] if (value := rational(without_units(node))) is not None)
@@ -111,13 +122,14 @@ def _is_worked_line_by_line(task: Task) -> bool:
 
 def _judged(book: Notebook, line: Line, around: tuple[str, str]) -> tuple[Line, Notebook]:
     """Judge a line in its usual reading or, if that leaves it in doubt, in any that makes it right."""
-    usual = read(line.text, book.conventions)
+    usual = read(line.text, conventions_of(book, line.text) if book.numbered or book.sought else book.conventions)
     best = _attempt(book, line, usual, around)
     if best[0].finding.status is not Status.WRONG and not best[0].finding.doubt:
         return best
     for reading in other_readings(book, line.text, usual):
         judged, after = _attempt(book, line, reading, around)
-        strays = len(after.pending) > len(book.pending) or (
+        lists_some = reading.taken - usual.taken == {Choice.COMMA_LIST}  # x = 120,240, with more roots to come
+        strays = (len(after.pending) > len(book.pending) and not lists_some) or (
             reading.doubtful and after.detour is not book.detour and after.detour
         )
         if judged.finding.status is Status.VALID and not strays:
@@ -176,7 +188,7 @@ def _attempt(before: Notebook, line: Line, reading: Reading, around: tuple[str, 
 def folded(book: Notebook, tree: Node) -> Node:
     """With each letter as the question has it: phones capitalise the start of a line, and roots get numbered."""
     if not tree.holds & VARIABLE or tree.symbols <= book.letters:
-        return tree
+        return as_point(book.task, tree) if tree.op == "apply" else tree
     if not book.formal and not (book.task.keys and len(book.letters) < 3):
         return tree
     strays = {}

@@ -34,6 +34,13 @@ def blamed(book: Notebook, ruling: Ruling, final: Node | None, first_error: int 
             # A root that turns up with the wrong value was not dropped.
             if pending.risk is Risk.LOSES and first_error is not None and given > len(pending.points):
                 continue
+            if (
+                pending.risk is Risk.STRAYS
+                and in_time
+                and ruling.verdict is Verdict.INCORRECT
+                and not ruling.right_value
+            ):
+                return pending
             if ending and in_time and _came_true(book, pending, ending):
                 return pending
         if first_error is None and final is not None and ruling.verdict is Verdict.INCORRECT and not ruling.right_value:
@@ -78,6 +85,8 @@ def _unsupported(book: Notebook, final: Node) -> Pending | None:
             return None  # 19 - 4 = 15 is true of 3x, and as far as the work got.
     before = next((fact for fact in reversed(book.facts) if is_equation(fact) == is_equation(asked)), asked)
     finding = wrong(f"{to_text(final)} does not follow from {to_text(before)}", before, final)
+    if before == final:  # Each line followed from the last, but the range holds other solutions.
+        finding = wrong(f"{to_text(final)} is not the whole solution in the range given", asked, final)
     return Pending(Risk.DEPARTS, book.final_step, finding)
 
 
@@ -91,6 +100,8 @@ def _departure(book: Notebook, final: Node, apart: bool) -> Pending | None:
     if detour is None or asked is None or book.last is None or detour.finding.after is None:
         return None
     start = detour.finding.after
+    if asked.text == "inverseAt" and not start.symbols <= asked.symbols:
+        return None  # An inverse is found by rearranging y = f(x), and those lines are not equal to it.
     if apart and identity(book, book.last, final.args[-1] if final.op == "rel" else final).status is not Status.VALID:
         return None
     calculated = book.final is not None and book.final.op == "rel" and book.final.args[0] == start

@@ -4,9 +4,22 @@ from whywrong.maths.comparing import arbitrary_constant, stated_values, worked
 from whywrong.maths.equality import equal
 from whywrong.maths.forms import Form, Shape, has_form
 from whywrong.maths.limits import MathsError, Undefined
+from whywrong.maths.numerals import value_of
 from whywrong.maths.rounding import decimals, is_rounding, places
 from whywrong.maths.statements import as_statement, gives_values, is_equality, is_statement, subject
-from whywrong.maths.tree import CALCULUS, OPAQUE, STRUCTURE, Node, bare, factors, is_single, relation, unsigned, walk
+from whywrong.maths.tree import (
+    CALCULUS,
+    OPAQUE,
+    STRUCTURE,
+    Node,
+    bare,
+    decimal,
+    factors,
+    is_single,
+    relation,
+    unsigned,
+    walk,
+)
 from whywrong.maths.units import without_units
 from whywrong.maths.values import evaluate, rational
 from whywrong.maths.writing import to_text
@@ -119,19 +132,38 @@ def _conclusion(task: Task, answer: Node, keep_name: bool) -> Node:
     if answer.op in ("list", "or", "and"):
         return answer.with_args([_conclusion(task, bare(member), keep_name) for member in answer.args])
     if not is_equality(answer):
-        return answer
+        return _in_thousands(task, answer)
     first, last = answer.args[0], answer.args[-1]
+    if not keep_name and (thousands := _in_thousands(task, last)) is not last:
+        return thousands
     if first.op == "words" or not (first.symbols or last.symbols or (keep_name and first.op == "apply")):
         return last
     if not keep_name and _ends_in_a_label(answer):
         return last.args[0]
+    if keep_name and first.op == "mul" and first.args[0].text == "1" and first.args[1].op == "sym":
+        first = first.args[1]  # 1x = 8
     if keep_name:
         return relation(first, "=", last)
     if last.op == "sym" and not first.symbols:
         return first
     from_the_question = task.goal is Goal.VALUE and first.symbols <= task.letters
     leads_up = from_the_question or first.symbols == last.symbols or len(answer.args) > 2
-    return last if first.op in ("sym", "apply") or leads_up else answer
+    return last if first.op in ("sym", "apply") or leads_up or _is_a_name(task, first) else answer
+
+
+def _in_thousands(task: Task, node: Node) -> Node:
+    """`270k`, where k is not a letter of the question."""
+    is_short = node.op == "mul" and node.args[0].op == "num" and node.args[1].text == "k" and "k" not in task.letters
+    return decimal(value_of(node.args[0].text) * 1000) if is_short else node
+
+
+def _is_a_name(task: Task, node: Node) -> bool:
+    """`a : b`; or `sd`, `|z|` or `6 ppl`, in letters that are not the question's."""
+    if node.op == "ratio":
+        return all(part.op == "sym" for part in node.args)
+    parts = [part for part in walk(node) if part.op not in ("sym", "const") and (part.op, part.text) != ("mul", "")]
+    counted = len(parts) == 1 and parts[0] in task.numbers and node.size > 5
+    return (counted or all(part.text == "abs" for part in parts)) and node.symbols.isdisjoint(task.letters)
 
 
 def _ends_in_a_label(chain: Node) -> bool:

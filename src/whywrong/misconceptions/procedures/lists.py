@@ -104,7 +104,7 @@ def by_decimal_digits(members: Node) -> Node | None:
 def by_shortness(members: Node) -> Node | None:
     """In order, with fewer decimal places taken to be larger."""
     values = entries(members)
-    if len({len(sides(entry)[1]) for entry in values}) == 1:
+    if len({len(sides(entry)[1]) for entry in values}) == 1 or any(entry.op == "div" for entry in values):
         return None
     return Node("list", tuple(sorted(values, key=lambda entry: (exact(entry).floor(), -len(sides(entry)[1])))))
 
