@@ -24,8 +24,8 @@ from whywrong.records import InputError
 
 LOCAL = "local"
 _LOOPBACK = ("127.", "localhost:", "[::1]:")
-_BATCHES_A_CORE, _MOST_BATCHES = 16, 512
-_STORE_BYTES, _STORE_BYTES_A_CORE = 150 * 2**20, 25 * 2**20
+_BATCHES_A_CORE, _MOST_BATCHES = 8, 256
+_STORE_BYTES, _STORE_BYTES_A_CORE = 150 * 2**20, 60 * 2**20
 
 
 class Cluster:

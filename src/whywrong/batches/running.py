@@ -28,7 +28,9 @@ if TYPE_CHECKING:
     from whywrong.models.llm import LanguageModel
 
 _BATCH_ROWS, _BATCH_CHARACTERS = 256, 20_000
-"""Fixed, since a model's sums can differ in their last place with the size of a batch."""
+"""Never from the number of jobs, since a model's sums can differ in their last place with the size of a batch."""
+_GROWS_EVERY, _MOST_GROWTH = 4_000, 5
+"""Small batches share out a short run evenly. Large ones keep a class together, where its questions are cached."""
 _Name = TypeVar("_Name")
 
 
@@ -183,7 +185,8 @@ def _batches(responses: Iterable[Response]) -> Iterator[Batch]:
         except UnicodeEncodeError as error:
             raise InputError(f"response {number:,} holds text that is not Unicode. Decode it again.") from error
         size += len(response.working) + len(response.answer)
-        if len(rows) == _BATCH_ROWS or size >= _BATCH_CHARACTERS:
+        growth = min(1 + number // _GROWS_EVERY, _MOST_GROWTH)
+        if len(rows) >= growth * _BATCH_ROWS or size >= growth * _BATCH_CHARACTERS:
             yield rows
             rows, size = [], 0
     if rows:
