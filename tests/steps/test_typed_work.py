@@ -85,6 +85,13 @@ TYPED = [
     ("Find the work done by 15 N over 4 m", "60 J", "W=Fd=15x4=60Nm"),
 ]
 ENDINGS = [
+    ("Work out 3/10 + 1/4", "", "6/20+5/20 | 11/20 cant simplify"),
+    ("Factorise 2x + 6", "", "2(x+3) can't be factorised any more"),
+    ("Solve x^2 + 2x - 24 = 0", "", "(x+6)(x-4)=0 | x=-6 / x=4"),
+    ("Solve 4x^2 = 1", "", "x=1/2 / x=-1/2"),
+    ("Solve y = x^2 and y = x + 6", "", "x^2-x-6=0 | x=3 or x=-2 | (3,9) (-2,4)"),
+    ("Solve y = x^2 and y = x + 6", "", "x^2-x-6=0 | x=3 or x=-2 | so (3, 9) and (-2, 4)"),
+    ("Solve y = 2x and y = x + 6", "", "2x=x+6 | x=6 | (6, 12)"),
     ("Solve 2(3x + 1) = 5(x + 2)", "", "6x+2=5x+10 | 6x-5x=10-2 | 1x=8"),
     ("Solve 4(x - 1) ≤ 2x + 6", "", "4x-4<=2x+6 | 2x<=10 | x<=5 | test x=0: -4<=6 true"),
     ("Solve x^2 - 5x + 4 < 0", "", "critical values 1 and 4 | below the axis | {x: 1<x<4}"),
@@ -267,6 +274,9 @@ def test_the_wrong_line_and_its_cause_are_named(question, key, working, line, ca
         ("Ali scored 42/60 and Bea 36/50. Who did better?", "Bea", "Ali because 42 is more than Bea", "unsure"),
         ("Write 2/3 as a decimal to 2 d.p.", "", "2/3=0.66", "incorrect"),
         ("Is it more or less than 5?", "less than 5", "more than 5", "unsure"),
+        ("Solve y = x^2 and y = x + 6", "", "x^2-x-6=0 | x=3 or x=-2 | (3,9), (-2,5)", "incorrect"),
+        ("Solve x^2 + 2x - 24 = 0", "", "x=6 / x=-4", "incorrect"),
+        ("Work out 1/4 + 1/2", "", "2/6 cant simplify", "incorrect"),
         ("Solve x + y = 7 and x - y = 1", "", "x=4, y=3 | x=5 | y=2", "incorrect"),
     ],
 )

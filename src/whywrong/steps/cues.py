@@ -13,6 +13,11 @@ _DENIES = re.compile(
     r"inadmissible|cannot|doesnt|cant|isnt|dont|wont|outside the (?:domain|range)|too (?:big|small|high|low|large)|"
     r"(?:reject|discard|contradict|fail|ignor|exclud|undefin|mistak|error|oops)\w*)\b|n't|✗"
 )
+_GOES_NO_FURTHER = re.compile(
+    r"\b(?:\w+n ?['’]? ?t|(?:can ?|does |will )?not|no) (?:be |go )?(?:any )?"
+    r"(?:simplif|cancel|factori[sz]|reduc|further|lower|simpler|common factor)"
+)
+"""It denies that there is more to do, and not what was written."""
 _RULES_OUT_NEXT = re.compile(r"\b(?:not|(?:reject|discard|ignor|exclud)(?:e|ing)?|(?:can'?t|cannot) be)$")
 _SUPPOSES = frozenset(
     "if suppose assume assuming let let's try trying test testing case when whenever for at guess otherwise "
@@ -86,7 +91,7 @@ def cues_of(reading: Reading, before: str, after: str) -> list[Cues]:
 
 
 def _denies(words: Sequence[str]) -> bool:
-    return bool(words) and bool(_DENIES.search(" ".join(words)))
+    return bool(words) and bool(_DENIES.search(_GOES_NO_FURTHER.sub("", " ".join(words))))
 
 
 def _rules_out(follows: list[str], tree: Node) -> bool:

@@ -71,6 +71,9 @@ def is_check(book: Notebook, claims: list[Claim]) -> bool:
     if not claims[-1].tree.symbols and _puts_the_answer_back(book, claims[-1].tree):
         return True
     if book.task.unknowns and book.cases:
+        points = claims[-1].tree.args if claims[-1].tree.op in ("list", "and", "or") else (claims[-1].tree,)
+        if all(point.op == "tuple" and len(point.args) == len(book.task.unknowns) > 1 for point in points):
+            return False
         for _, tree, cues in claims:
             about_it = is_region(tree) or (is_statement(tree) and not tree.symbols.isdisjoint(book.task.unknowns))
             if about_it and not cues.supposed:

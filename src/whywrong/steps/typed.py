@@ -15,6 +15,16 @@ _SPELLINGS = (
     (" re", re.compile(r"(?<![\d.])(\d{1,9}\.)(\d)\2{0,20} (?:recurring|repeating|rec)\b"), r"\1\\dot{\2}"),
     ("s-", re.compile(r"(?<=\d)( ?m ?s)-([12])(?![\w.])"), r"\1^-\2"),
     (" sq", re.compile(r"(?<=\d)( ?[ckm]?m) sq\.?$"), r"\1^2"),
+    (
+        "/",
+        re.compile(r"^(([A-Za-z]) ?= ?[-−]?[\d./]{1,20}?) ?/ ?(?=\2 ?= ?[-−]?[\d./]{1,20}$)"),
+        r"\1 or ",
+    ),  # x = 2 / x = 3
+    (
+        ") (",
+        re.compile(r"(\([-−]?\d{1,9}, ?[-−]?\d{1,9}\)) (?=\([-−]?\d{1,9}, ?[-−]?\d{1,9}\))"),
+        r"\1, ",
+    ),  # Two points.
     ("  ", re.compile(r"(?<=[\w)²³])  (?=d?[A-Za-z]'? ?=)"), "   "),  # u = x²  v = sin x
 )
 _NUMBERED = re.compile(r"(?<![^\s,])([A-Za-z])(\d{1,3}) ?=")
