@@ -1,10 +1,10 @@
 """A digest of everything, besides the rows, that a result depends on."""
 
-from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
 
 from whywrong.marking.setup import Setup
+from whywrong.models.cache import content_key
 from whywrong.models.folder import MANIFEST
 
 _PACKAGE = Path(__file__).parents[1]
@@ -19,7 +19,5 @@ def edition_of(setup: Setup) -> bytes:
     )
     files = [setup.catalogue, setup.rubric, setup.model and Path(setup.model, MANIFEST)]
     options = setup.top, setup.embedder, setup.scans, [*map(bool, files)], [bool(find_spec(name)) for name in _OPTIONAL]
-    digest = sha256(repr(options).encode())
-    for file in (*sources, *filter(None, files)):
-        digest.update(sha256(Path(file).read_bytes().replace(b"\r\n", b"\n")).digest())
-    return digest.digest()
+    contents = (Path(file).read_bytes().replace(b"\r\n", b"\n") for file in (*sources, *filter(None, files)))
+    return bytes.fromhex(content_key(repr(options), *contents))

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 from msgspec import Raw
 from msgspec.msgpack import Decoder, Encoder
 
-from whywrong.marking.first_pass import OUR_FAULT, first_looks
+from whywrong.marking.first_pass import first_looks, not_marked
 from whywrong.marking.pipeline import Looked, Means, second_look, start_opinions
 from whywrong.marking.pooling import Finding, Sighting, sighting_of
-from whywrong.records import Marking, Response, Verdict
+from whywrong.records import Marking, Response
 from whywrong.scans import transcribe
 from whywrong.transcripts import Script
 
@@ -65,8 +65,7 @@ def lost(stage: Stage, row: bytes) -> bytes:
         pages = tuple(replace(page, problem=f"It could not be read: {_KILLED}.") for page in script.transcript.pages)
         return packed(replace(script, transcript=replace(script.transcript, pages=pages)))
     response = as_response(row) if stage is Stage.FIRST else as_pooled(row)[0][0]
-    reason = f"{OUR_FAULT} ({_KILLED}). Please report it, with the question and the working."
-    marking = Marking(response.id, response.student, response.question.id, Verdict.UNSURE, reason, needs_review=True)
+    marking = not_marked(response, _KILLED)
     return _sighted((response, marking)) if stage is Stage.FIRST else packed(marking)
 
 

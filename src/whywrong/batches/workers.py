@@ -51,7 +51,9 @@ class Worker:
                 self._process.kill()
 
     def _start(self) -> None:
-        for _ in range(0 if self._process else _TRIES + 1):
+        if self._process:
+            return
+        for _ in range(_TRIES + 1):
             with self._lock:
                 if self._interrupted:
                     raise InputError("the run was stopped.")
@@ -69,8 +71,7 @@ class Worker:
                     "a worker has another whywrong, rubric, catalogue or model than this run began with. "
                     "Install the same on every machine, change none during a run, and run it again."
                 )
-        if not self._process:
-            raise InputError("a worker process could not start. If memory is short, ask for fewer with --jobs.")
+        raise InputError("a worker process could not start. If memory is short, ask for fewer with --jobs.")
 
     def _ask(self, order: object) -> Any:
         """The answer, or None where the process died."""

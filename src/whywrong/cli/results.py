@@ -56,8 +56,8 @@ class Results:
         self, responses: Sequence[Response], markings: Sequence[Marking], catalogue: Catalogue, title: str
     ) -> None:
         """With a report and a marksheet."""
-        _warn(key_warnings(responses, markings))
         overview = gather(responses, markings, catalogue) if self.out or self.format is Output.TABLE else None
+        _warn(overview.warnings if overview else key_warnings(responses, markings))
         self._write(markings, _pages(overview, title) if overview and self.out else {})
         if overview and self.format not in _PRINTED:
             _summarise(overview)

@@ -54,9 +54,13 @@ def _look(response: Response, catalogue: Catalogue) -> Generator[None, None, Loo
         return mended, marking if mended is response else (yield from _marking(mended, catalogue))
     except Exception as error:  # A fault of ours in one row must not cost a teacher the rest of the class.
         _log.debug("marking failed", exc_info=True)
-        reason = f"{OUR_FAULT} ({type(error).__name__}). Please report it, with the question and the working."
-        unsure = Marking(response.id, response.student, response.question.id, Verdict.UNSURE, reason, needs_review=True)
-        return response, unsure
+        return response, not_marked(response, type(error).__name__)
+
+
+def not_marked(response: Response, fault: str) -> Marking:
+    """What stands for a marking that a fault of ours prevented."""
+    reason = f"{OUR_FAULT} ({fault}). Please report it, with the question and the working."
+    return Marking(response.id, response.student, response.question.id, Verdict.UNSURE, reason, needs_review=True)
 
 
 def _marking(response: Response, catalogue: Catalogue) -> Generator[None, None, Marking]:

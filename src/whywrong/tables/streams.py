@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from whywrong.records import InputError, Response
@@ -51,7 +52,6 @@ class Stream:
         """How many responses there are, unless some rows are absences or repeat the header."""
         self.receipts = [Receipt(str(one.path), "long", one.rows, ignored=one.layout.ignored) for one in surveys]
         """One for each file. Its doubts and absences are added when the file has been read through."""
-        self._names = self._namesakes()
 
     def __iter__(self) -> Iterator[Response]:
         has_key = self._key != Key()
@@ -71,7 +71,8 @@ class Stream:
             receipt = replace(self.receipts[at], responses=read, in_doubt=in_doubt, absent=absent)
             self.receipts[at] = replace(receipt, not_in_key=[*filter(None, not_in_key)])
 
-    def _namesakes(self) -> dict[tuple[str | None, Student], str]:
+    @cached_property
+    def _names(self) -> dict[tuple[str | None, Student], str]:
         """What to call those who share a name. Of everyone else, only a hash is held."""
         columns = {column for survey in self._surveys for column in survey.layout.table.columns}
         if not columns & _ACCOUNTS or len(columns & (_NAMES | _ACCOUNTS)) < 2:
@@ -118,9 +119,8 @@ def _surveyed(path: Path, key: Key) -> _Survey | None:
 def _long_layout(grid: Grid, key: Key) -> Layout | None:
     try:
         layout = None if read_gradescope(grid) else layout_of(grid, key)
-    except (
-        InputError
-    ):  # A platform's export may need its last rows. If the fault is real, reading it whole will say so.
+    except InputError:
+        # A platform's export may need its last rows. If the fault is real, reading it whole will say so.
         return None
     is_long = layout and layout.name == "long" and layout.table.rows and "scan" not in layout.table.columns
     return layout if is_long else None

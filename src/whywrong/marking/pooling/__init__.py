@@ -7,11 +7,11 @@ were divided. Each row leaves a `Sighting`, a `Census` weighs them all, and a `F
 from collections.abc import Sequence
 
 from whywrong.marking.pooling.census import Census
-from whywrong.marking.pooling.findings import Finding, Hinter, reconsidered
+from whywrong.marking.pooling.findings import Finding, reconsidered
 from whywrong.marking.pooling.sightings import Sighting, sighting_of
 from whywrong.records import Marking, Response
 
-__all__ = ["Census", "Finding", "Hinter", "Sighting", "findings_of", "reconsidered", "sighting_of"]
+__all__ = ["Census", "Finding", "Sighting", "findings_of", "reconsidered", "sighting_of"]
 
 
 def findings_of(looked: Sequence[tuple[Response, Marking]]) -> list[Finding | None]:
